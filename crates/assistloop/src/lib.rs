@@ -1,0 +1,1 @@
+//! A client for AssistLoop's Conversations API.

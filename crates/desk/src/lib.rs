@@ -1,0 +1,1 @@
+//! Staying in step with the server: planner, sync, outbox and attention.

@@ -1,0 +1,1 @@
+//! Workspaces, keys, locks and budgets, and one handler per operation.

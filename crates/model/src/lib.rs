@@ -1,0 +1,1 @@
+//! Ids, threads, queries, operations and events. No I/O.

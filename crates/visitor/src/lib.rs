@@ -1,0 +1,1 @@
+//! A visitor's session, and scenarios on top of it.

@@ -1,0 +1,135 @@
+//! What a person may put in the outbox and decide about it. Any process may do these; only one sends.
+
+use std::collections::HashMap;
+
+use model::{
+    Conversation, Decision, Error, Mode, OutboxId, OutboxItem, OutboxState, QueueBulk, QueueReply, QueueWrite,
+    ResolveWrite, Selection, Time, WriteKind, check_content,
+};
+use store::{Db, NewWrite, Result, Tx};
+
+fn refuse<T>(message: impl ToString) -> Result<T> {
+    Err(Error::invalid(message).into())
+}
+
+fn add(tx: &Tx<'_>, write: &NewWrite<'_>, now: Time) -> Result<OutboxItem> {
+    let item = tx.queue(write, now)?;
+    if tx.summary(write.conversation)?.is_some_and(|thread| thread.deleted_at.is_some()) {
+        return Err(Error::not_found(format!("Conversation {} was deleted.", write.conversation)).into());
+    }
+    Ok(item)
+}
+
+pub fn reply(tx: &Tx<'_>, request: &QueueReply, now: Time) -> Result<OutboxItem> {
+    let content = check_content(&request.content).map_err(Error::invalid)?;
+    let step = |kind, content| {
+        add(tx, &NewWrite { conversation: request.id, kind, content, seen: request.seen, bulk: false }, now)
+    };
+    if request.reopen {
+        step(WriteKind::Reopen, None)?;
+    }
+    let item = step(WriteKind::Reply, Some(content))?;
+    if request.close {
+        step(WriteKind::Close, None)?;
+    }
+    Ok(item)
+}
+
+fn plain(tx: &Tx<'_>, request: &QueueWrite, bulk: bool, now: Time) -> Result<OutboxItem> {
+    if request.kind == WriteKind::Reply {
+        return refuse("A reply needs a text and one conversation.");
+    }
+    add(tx, &NewWrite { conversation: request.id, kind: request.kind, content: None, seen: request.seen, bulk }, now)
+}
+
+pub fn write(tx: &Tx<'_>, request: &QueueWrite, now: Time) -> Result<OutboxItem> {
+    plain(tx, request, false, now)
+}
+
+pub fn bulk(tx: &Tx<'_>, request: &QueueBulk, now: Time) -> Result<Vec<OutboxId>> {
+    tx.begin_bulk()?;
+    let mut items = Vec::new();
+    for id in tx.selected(&request.threads, now)? {
+        let wanted = match request.threads {
+            Selection::Ids(_) => true,
+            Selection::Query(_) => tx.summary(id)?.is_some_and(|thread| changes(request.kind, &thread.conversation)),
+        };
+        if wanted {
+            items.push(plain(tx, &QueueWrite { id, kind: request.kind, seen: None }, true, now)?.id);
+        }
+    }
+    Ok(items)
+}
+
+fn changes(kind: WriteKind, conversation: &Conversation) -> bool {
+    match kind {
+        WriteKind::Close => conversation.is_open(),
+        WriteKind::Reopen => !conversation.is_open(),
+        WriteKind::TakeOver => conversation.is_open() && conversation.response_mode != Mode::Human,
+        WriteKind::HandBack => conversation.is_open() && conversation.response_mode != Mode::Ai,
+        WriteKind::Reply | WriteKind::Delete => true,
+    }
+}
+
+pub fn undo(tx: &Tx<'_>, items: &[OutboxId], now: Time) -> Result<()> {
+    for &id in items.iter().rev() {
+        let Some(write) = tx.write(id)? else { continue };
+        let may_be_there = write.doubted || matches!(write.item.state, OutboxState::Sending | OutboxState::Sent);
+        if !matches!(write.item.state, OutboxState::Sending | OutboxState::Sent) {
+            tx.discard(id)?;
+        }
+        if may_be_there {
+            let Some(kind) = write.item.kind.opposite() else {
+                return refuse("That has already left, and cannot be taken back.");
+            };
+            plain(tx, &QueueWrite { id: write.item.conversation, kind, seen: None }, write.item.bulk, now)?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives the write as it now stands, or as it stood if it was discarded.
+pub fn resolve(tx: &Tx<'_>, request: &ResolveWrite, now: Time) -> Result<OutboxItem> {
+    let id = request.item;
+    let write = tx.write(id)?.ok_or_else(|| Error::not_found(format!("The outbox has no item {id}.")))?;
+    match (&request.decision, write.item.state) {
+        (Decision::CheckAgain, _) | (Decision::Send, OutboxState::Sending | OutboxState::Sent) => {}
+        (_, OutboxState::Sending) => return refuse("It is being sent right now. Wait for the outcome."),
+        (_, OutboxState::Sent) => return refuse("It has already been sent."),
+        (Decision::Discard, _) => tx.discard(id)?,
+        (Decision::Send, OutboxState::Queued) => {}
+        (Decision::Send, _) => tx.approve(id, None, now)?,
+        (Decision::Edit(_), _) if write.item.kind != WriteKind::Reply => {
+            return refuse("Only a reply has a text to edit.");
+        }
+        (Decision::Edit(_), _) if write.doubted => {
+            return refuse("This reply may have arrived as it is. Discard it and write a new one.");
+        }
+        (Decision::Edit(text), _) => tx.approve(id, Some(check_content(text).map_err(Error::invalid)?), now)?,
+    }
+    Ok(tx.write(id)?.unwrap_or(write).item)
+}
+
+/// These writes as they stand, and how many are worth waiting for. Only trouble reported after `since` counts.
+pub fn delivery(db: &Db<'_>, ids: &[OutboxId], since: Time) -> Result<(Vec<OutboxItem>, usize)> {
+    let state = db.sync_state()?;
+    let trouble = state.behind.or(state.writes_paused).filter(|_| state.reported_at >= since);
+    let first: HashMap<_, _> =
+        db.first_unsent()?.into_iter().map(|write| (write.item.conversation, write.item)).collect();
+    let (mut items, mut under_way) = (Vec::new(), 0);
+    for &id in ids {
+        let Some(mut item) = db.write(id)?.map(|write| write.item) else { continue };
+        let blocker = first.get(&item.conversation).filter(|first| first.state.needs_a_person());
+        match (item.state, blocker, &trouble) {
+            (OutboxState::Queued, Some(blocker), _) => {
+                item.reason =
+                    Some(format!("It waits behind item {} ({}).", blocker.id, blocker.state.label().to_lowercase()));
+            }
+            (OutboxState::Queued, None, Some(trouble)) => item.reason = Some(trouble.cause.message.clone()),
+            (OutboxState::Queued | OutboxState::Sending, ..) => under_way += 1,
+            _ => {}
+        }
+        items.push(item);
+    }
+    Ok((items, under_way))
+}

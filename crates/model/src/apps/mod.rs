@@ -1,0 +1,1 @@
+//! Apps reached over MCP.

@@ -1,0 +1,1 @@
+//! Preferences of the window and the desktop around it.

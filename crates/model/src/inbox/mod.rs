@@ -1,0 +1,1 @@
+//! Drafts, saved replies and saved views.

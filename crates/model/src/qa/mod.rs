@@ -1,0 +1,1 @@
+//! The visitor preview and the QA lab.

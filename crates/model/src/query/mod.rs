@@ -1,0 +1,1 @@
+//! The query language behind every view, search, report and export.

@@ -1,0 +1,1 @@
+//! Notes, tags, reviews, reports, import and export.

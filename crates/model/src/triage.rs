@@ -1,0 +1,40 @@
+//! A manager's marks on the queue. They stay on this desk.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ConversationId, Time, operations};
+
+/// The threads that an action applies to.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Selection {
+    Ids(Vec<ConversationId>),
+    Query(String),
+}
+
+/// Marks the first `count` messages as read. Zero makes the thread unread.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct MarkRead {
+    pub id: ConversationId,
+    pub count: u32,
+}
+
+/// Hides threads from the queue until a time, or until their visitor writes. `None` wakes them. Gives the threads.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Snooze {
+    pub threads: Selection,
+    pub until: Option<Time>,
+}
+
+/// "No reply needed": the threads stop waiting until their visitor writes again. `false` undoes it. Gives the threads.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Dismiss {
+    pub threads: Selection,
+    pub dismissed: bool,
+}
+
+operations! {
+    MarkRead => (),
+    Snooze => Vec<ConversationId>,
+    Dismiss => Vec<ConversationId>,
+}

@@ -1,0 +1,1 @@
+//! Diagnosis, backups and webhook hints.

@@ -1,0 +1,45 @@
+//! Why the store could not be read or written, in words that say what to do.
+
+use model::ErrorKind;
+use rusqlite::ErrorCode;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("The disk is full. Free some space and try again; what was saved before is safe.")]
+    Full,
+    #[error("Another program has locked this workspace's file. Close it and try again.")]
+    Locked,
+    #[error("This workspace's file is damaged.")]
+    Damaged,
+    #[error(
+        "This workspace was saved by a newer Loopdesk (format {0}). Update Loopdesk to open it; it has not been changed."
+    )]
+    Newer(u32),
+    #[error("This workspace's file cannot be used: {0}.")]
+    Sqlite(rusqlite::Error),
+    /// The request itself was wrong; nothing was written.
+    #[error(transparent)]
+    Refused(#[from] model::Error),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::Full,
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
+            _ => Self::Sqlite(error),
+        }
+    }
+}
+
+impl From<Error> for model::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Refused(error) => error,
+            other => Self::new(ErrorKind::Storage, other),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Drafts, saved replies and saved views.
+
+/// The tables here that hold the user's own work.
+pub(crate) const OWN_TABLES: &[&str] = &[];

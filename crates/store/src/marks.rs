@@ -1,0 +1,62 @@
+//! This desk's own marks on threads.
+
+use model::{ConversationId, Error, MessageId, Selection, Time, Topic};
+use rusqlite::Params;
+
+use crate::{Result, Tx, sql::Sql};
+
+const MESSAGE_COUNT: &str = "(SELECT message_count FROM threads WHERE id = ?1)";
+
+impl Tx<'_> {
+    /// Sets columns of a thread's marks. The thread's id is the first parameter.
+    pub(crate) fn mark(&self, id: ConversationId, assignments: &str, params: impl Params) -> Result<()> {
+        self.run("INSERT OR IGNORE INTO marks (conversation) VALUES (?)", [Sql(id)])?;
+        self.run(&format!("UPDATE marks SET {assignments} WHERE conversation = ?1"), params)?;
+        self.touch(id, false)
+    }
+
+    pub fn mark_read(&self, id: ConversationId, count: u32) -> Result<()> {
+        let read = self.first("SELECT read_count FROM marks WHERE conversation = ?", [Sql(id)], |row| row.get(0))?;
+        if read.unwrap_or(0) == count { Ok(()) } else { self.mark(id, "read_count = ?2", (Sql(id), count)) }
+    }
+
+    pub fn snooze(&self, id: ConversationId, until: Option<Time>) -> Result<()> {
+        self.mark(id, &format!("snoozed_until = ?2, snoozed_count = {MESSAGE_COUNT}"), (Sql(id), Sql(until)))
+    }
+
+    pub fn dismiss(&self, id: ConversationId, dismissed: bool) -> Result<()> {
+        if dismissed {
+            self.mark(id, &format!("dismissed_count = {MESSAGE_COUNT}"), [Sql(id)])
+        } else {
+            // The person brought the wait back themselves, so it needs no alert.
+            self.mark(id, "dismissed_count = NULL, alerted = 1, alerted_position = NULL, reminded = 1", [Sql(id)])
+        }
+    }
+
+    /// Records that the thread was seen in `human` mode, which the API does not remember.
+    pub fn observe_handoff(&self, id: ConversationId, at: Time) -> Result<()> {
+        self.mark(id, "seen_human_at = coalesce(seen_human_at, ?2)", (Sql(id), Sql(at)))
+    }
+
+    pub fn mark_action_answered(&self, id: ConversationId, message: MessageId) -> Result<()> {
+        self.run("INSERT OR IGNORE INTO answered_actions VALUES (?, ?)", (Sql(id), Sql(message)))?;
+        self.announce_on(Topic::Threads, id);
+        Ok(())
+    }
+}
+
+impl crate::Db<'_> {
+    /// The threads of a selection, each once. An id that is not saved is an error.
+    pub fn selected(&self, selection: &Selection, now: Time) -> Result<Vec<ConversationId>> {
+        let mut ids = match selection {
+            Selection::Query(query) => return self.matching_ids(query, now),
+            Selection::Ids(ids) => ids.clone(),
+        };
+        let mut seen = std::collections::HashSet::new();
+        ids.retain(|&id| seen.insert(id));
+        for &id in &ids {
+            self.thread_key(id)?.ok_or_else(|| Error::unknown_thread(id))?;
+        }
+        Ok(ids)
+    }
+}

@@ -1,0 +1,4 @@
+//! The QA lab's runs.
+
+/// The tables here that hold the user's own work.
+pub(crate) const OWN_TABLES: &[&str] = &[];

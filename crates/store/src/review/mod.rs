@@ -1,0 +1,4 @@
+//! Notes, tags, scorecards and reviews.
+
+/// The tables here that hold the user's own work.
+pub(crate) const OWN_TABLES: &[&str] = &[];

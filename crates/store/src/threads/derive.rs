@@ -1,0 +1,127 @@
+//! The columns that lists, reports and alerts read, worked out from a thread's fields, messages and marks.
+
+use model::{
+    ConversationId, Mode, Role, ThreadSummary, Time,
+    attention::{Turns, Wait},
+    is_test_visitor, one_line,
+};
+use rusqlite::params;
+
+use crate::{
+    Result, ThreadKey, Tx,
+    sql::{Columns, Sql},
+    threads::read::{SUMMARY_COLUMNS, summary_from},
+};
+
+const PREVIEW_CHARS: usize = 160;
+
+struct Inputs {
+    thread: ThreadSummary,
+    ai_seen: Option<u32>,
+    flipped: bool,
+    seen_human: bool,
+    mine: bool,
+    read_count: u32,
+    dismissed_count: Option<u32>,
+    snooze: Option<(Time, u32)>,
+    alerted: bool,
+    alerted_position: Option<u32>,
+}
+
+impl Tx<'_> {
+    /// Says whether the thread is still there.
+    pub(crate) fn derive(&self, key: ThreadKey) -> Result<bool> {
+        let Some(inputs) = self.inputs(key)? else { return Ok(false) };
+        let Inputs { thread, .. } = &inputs;
+        let conversation = &thread.conversation;
+        let turns = self.turns(key)?;
+        let turns = Turns(&turns);
+        let present = thread.deleted_at.is_none();
+
+        let wait = turns.wait(conversation, inputs.ai_seen, inputs.dismissed_count).filter(|_| present);
+        let shown = wait.and(turns.unanswered().last(Role::Visitor)).or(turns.0.last());
+        let sql = "SELECT substr(content, 1, 1000) FROM messages WHERE thread = ? AND position = ?";
+        let text: Option<String> = shown.map_or(Ok(None), |turn| self.value(sql, (key, turn.position)))?;
+        let sql = "SELECT count(*) > 0, min(position) FILTER (WHERE action_required) FROM messages
+                   WHERE thread = ? AND (action_required OR action IS NOT NULL)";
+        let (has_action, pending_action): (bool, Option<u32>) =
+            self.first(sql, [key], |row| Ok((row.get(0)?, row.get(1)?)))?.unwrap_or_default();
+        let (handoff_at, first_human_at) = turns.first_handoff();
+        let handed_off = first_human_at.is_some() || conversation.response_mode == Mode::Human || inputs.seen_human;
+        let unread = turns.unanswered().from(inputs.read_count).first(Role::Visitor).is_some();
+        let snooze = inputs
+            .snooze
+            .filter(|&(_, count)| conversation.is_open() && turns.from(count).first(Role::Visitor).is_none());
+
+        self.run(
+            "UPDATE threads SET last_activity = ?, preview = ?, preview_role = ?, has_visitor = ?, has_action = ?,
+                 pending_action = ?, handed_off = ?, handoff_at = ?, first_human_at = ?, waiting_since = ?,
+                 wait_position = ?, wait_kind = ?, unread = ?, snoozed_until = ?, mine = ?, test = ? WHERE key = ?",
+            params![
+                Sql(turns.0.last().map_or(conversation.created_at, |turn| turn.at)),
+                one_line(&text.unwrap_or_default(), PREVIEW_CHARS),
+                shown.map(|turn| turn.role.as_str()),
+                turns.first(Role::Visitor).is_some(),
+                has_action,
+                pending_action,
+                handed_off,
+                Sql(handoff_at.filter(|_| handed_off)),
+                Sql(first_human_at),
+                Sql(wait.map(|wait| wait.since)),
+                wait.map(|wait| wait.position),
+                Sql(wait.map(|wait| wait.kind)),
+                unread && present && conversation.is_with_human(),
+                Sql(snooze.map(|(until, _)| until)),
+                inputs.mine,
+                is_test_visitor(&conversation.chat_user),
+                key,
+            ],
+        )?;
+        if inputs.alerted && !inputs.flipped {
+            self.follow_alerted_wait(conversation.id, inputs.alerted_position, wait, turns)?;
+        }
+        Ok(true)
+    }
+
+    /// An alert covers one wait: it lapses when that wait ends, even if another has begun since.
+    fn follow_alerted_wait(
+        &self,
+        id: ConversationId,
+        began: Option<u32>,
+        wait: Option<Wait>,
+        turns: Turns<'_>,
+    ) -> Result<()> {
+        let answered = began.is_some_and(|began| turns.from(began + 1).first(Role::Human).is_some());
+        let lasting = wait.filter(|_| !answered).map(|wait| began.unwrap_or(wait.position));
+        let sql =
+            "UPDATE marks SET alerted = ?2 IS NOT NULL, alerted_position = ?2, reminded = reminded AND ?2 IS NOT NULL
+                   WHERE conversation = ?1";
+        self.run(sql, (Sql(id), lasting)).map(drop)
+    }
+
+    fn inputs(&self, key: ThreadKey) -> Result<Option<Inputs>> {
+        static SELECT: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+            format!(
+                "SELECT {SUMMARY_COLUMNS}, t.ai_seen, t.flipped_at IS NOT NULL, m.seen_human_at IS NOT NULL, m.mine IS 1,
+                     coalesce(m.read_count, 0), m.dismissed_count, m.snoozed_until, m.snoozed_count, m.alerted IS 1,
+                     m.alerted_position
+                 FROM threads t LEFT JOIN marks m ON m.conversation = t.id WHERE t.key = ?"
+            )
+        });
+        self.first(&SELECT, [key], |row| {
+            let at = row.as_ref().column_count() - 10;
+            Ok(Inputs {
+                thread: summary_from(row)?,
+                ai_seen: row.get(at)?,
+                flipped: row.get(at + 1)?,
+                seen_human: row.get(at + 2)?,
+                mine: row.get(at + 3)?,
+                read_count: row.get(at + 4)?,
+                dismissed_count: row.get(at + 5)?,
+                snooze: row.at::<Option<Time>>(at + 6)?.zip(row.get(at + 7)?),
+                alerted: row.get(at + 8)?,
+                alerted_position: row.get(at + 9)?,
+            })
+        })
+    }
+}

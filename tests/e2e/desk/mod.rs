@@ -1,0 +1,1 @@
+//! Sync, outbox and alerts, through real processes.

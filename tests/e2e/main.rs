@@ -1,0 +1,9 @@
+//! Every end-to-end test, in one binary so that it is linked once.
+
+mod apps;
+mod desk;
+mod inbox;
+mod qa;
+mod review;
+mod upkeep;
+mod window;

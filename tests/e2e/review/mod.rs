@@ -1,0 +1,1 @@
+//! Search, review, reports, import and export.

@@ -1,0 +1,1 @@
+//! The sandbox command, storage faults, backups and diagnosis.

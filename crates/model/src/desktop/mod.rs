@@ -1,1 +1,7 @@
-//! Preferences of the window and the desktop around it.
+//! The desktop around the window: preferences, notifications, dialogs and links.
+
+mod notification;
+mod preferences;
+mod system;
+
+pub use self::{notification::*, preferences::*, system::*};

@@ -1,0 +1,82 @@
+//! The first run, and adding a workspace later: open the sandbox, or connect AssistLoop.
+
+mod form;
+
+use icondata_lu::{LuArrowLeft, LuBot, LuHand, LuHeadphones, LuInbox, LuInfinity, LuLock, LuMessageSquare};
+use leptos::prelude::*;
+use model::OpenSandbox;
+
+use crate::{
+    app::app,
+    bridge::Task,
+    keys::{Command, commands},
+    parts::{Icon, Key, Problem},
+};
+
+#[component]
+pub fn Welcome() -> impl IntoView {
+    let app = app();
+    let back = move || app.connecting.set(false);
+    commands("General", [Command::new("Back", back).key("Escape").when(move || app.connecting.get())]);
+    view! {
+        <main class="welcome">
+            <header>
+                <div class="row">
+                    <span class="logo"><Icon icon=LuInfinity class="l" /></span>
+                    <b class="brand grow">"Loopdesk"</b>
+                    <Show when=move || app.connecting.get()>
+                        <button class="btn" on:click=move |_| back()><Icon icon=LuArrowLeft class="s" />"Back"<Key keys="Escape" /></button>
+                    </Show>
+                </div>
+                <h1>"Step in when your AI agent needs you"</h1>
+                <p class="lede">"Answer handoffs, review conversations and test your AssistLoop agent from one desk."</p>
+            </header>
+            <div class="choices">
+                <TrySandbox />
+                <form::ConnectForm />
+            </div>
+            <p class="row sm dim">
+                <Icon icon=LuLock class="s" />
+                "Notes, tags, saved replies and scores stay on this computer. You can add or switch workspaces at any time."
+            </p>
+        </main>
+    }
+}
+
+#[component]
+fn TrySandbox() -> impl IntoView {
+    let opening = Task::new();
+    let open = move |_| opening.run(OpenSandbox, |workspace| app().show_workspace(workspace));
+    let point = |icon, text| view! { <div class="row"><Icon icon class="dim" />{text}</div> };
+    let message = |class, icon: Option<icondata_core::Icon>, who, text| {
+        view! {
+            <div class=class>
+                <div class="who">{icon.map(|icon| view! { <Icon icon class="s" /> })}<b>{who}</b></div>
+                <div class="bubble">{text}</div>
+            </div>
+        }
+    };
+    view! {
+        <section class="card choice">
+            <div>
+                <h2>"Try the sandbox"</h2>
+                <p class="soft">"A made-up shop with a simulated agent and visitors."<br />"You don’t need an account."</p>
+            </div>
+            <div class="peek" aria-hidden="true">
+                {message("msg visitor", None, "Visitor", "Can I talk to a real person?")}
+                {message("msg ai", Some(LuBot), "AI agent", "Of course. One moment.")}
+                <div class="divider"><Icon icon=LuHand class="s" /><b>"Handed to a human"</b></div>
+                {message("msg human", Some(LuHeadphones), "Human", "Hi, how can I help?")}
+            </div>
+            <div class="points">
+                {point(LuInbox, "Months of conversations to explore")}
+                {point(LuMessageSquare, "Play the visitor and watch a handoff arrive")}
+                {point(LuLock, "Nothing leaves this computer")}
+            </div>
+            <Problem error=opening.error />
+            <button class="btn big" disabled=opening.busy on:click=open>
+                {move || if opening.busy.get() { "Opening…" } else { "Open the sandbox" }}
+            </button>
+        </section>
+    }
+}

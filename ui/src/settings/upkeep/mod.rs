@@ -1,0 +1,8 @@
+//! Data and health.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn UpkeepPanel() -> impl IntoView {
+    view! { <div class="main"></div> }
+}

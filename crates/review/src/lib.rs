@@ -1,1 +1,26 @@
-//! Scorecards, reports, import and export.
+//! Offline review: notes, scorecards, samples, reports, export and import.
+//!
+//! Invariant: all of it reads and writes the store alone. Nothing here can reach the network.
+
+mod coverage;
+mod export;
+mod import;
+mod mask;
+mod quality;
+mod record;
+mod report;
+mod sample;
+mod work;
+
+pub use self::{
+    export::export,
+    import::{Destination, import},
+    quality::quality,
+    report::report,
+    sample::{draw_sample, sample},
+    work::{Author, forget, set_tags},
+};
+use record::Record;
+
+/// Hears how much of a long job is done, and of how much. An error stops the job.
+pub type OnProgress<'a> = &'a mut dyn FnMut(u64, u64) -> model::Result<()>;

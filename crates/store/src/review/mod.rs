@@ -1,4 +1,11 @@
-//! Notes, tags, scorecards and reviews.
+//! Notes, tags, reviews and samples, and the rows that reports and exports read.
+
+mod facts;
+mod forget;
+mod notes;
+mod reviews;
+
+pub use facts::{Facts, WholeThread};
 
 /// The tables here that hold the user's own work.
-pub(crate) const OWN_TABLES: &[&str] = &[];
+pub(crate) const OWN_TABLES: &[&str] = &["notes", "tags", "reviews", "samples"];

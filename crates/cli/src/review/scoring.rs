@@ -1,0 +1,130 @@
+//! Scorecards, samples and reviews.
+
+use std::path::{Path, PathBuf};
+
+use model::{
+    ConversationId, Error, GetThread, Result,
+    review::{
+        DrawSample, GetReviewer, GetSample, GetScorecards, Rating, RenameReviewer, Review, SaveReview, Scorecard,
+        Scorecards, SetScorecards, Subject,
+    },
+};
+
+use super::word;
+use crate::{
+    DONE, Outcome, Session,
+    search::{QUERY_HELP, QueryWords, describe},
+    terminal,
+};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List a random sample of a query's threads; it stays the same until --new
+    #[command(after_help = QUERY_HELP)]
+    Sample {
+        #[command(flatten)]
+        query: QueryWords,
+        /// Of a sample that has to be drawn
+        #[arg(long, default_value_t = 20)]
+        size: u32,
+        /// Draw another
+        #[arg(long)]
+        new: bool,
+    },
+    /// Review a thread
+    Score {
+        id: ConversationId,
+        /// One for each criterion, in order: met, partly, missed or n/a
+        #[arg(required = true, value_name = "RATING", value_parser = rating)]
+        ratings: Vec<Rating>,
+        /// Whose answers: ai or human [default: human if one replied]
+        #[arg(long, value_parser = word::<Subject>)]
+        subject: Option<Subject>,
+        /// [default: the first]
+        #[arg(long, value_name = "NAME")]
+        scorecard: Option<String>,
+    },
+    /// Print the scorecards, or replace them
+    Scorecards {
+        /// An edited copy of what --json prints
+        #[arg(long, value_name = "FILE")]
+        set: Option<PathBuf>,
+    },
+    /// Print or change the name that signs your notes and reviews
+    Reviewer { name: Option<String> },
+}
+
+fn rating(text: &str) -> Result<Rating, &'static str> {
+    let is_moot = text.eq_ignore_ascii_case("n/a") || text.eq_ignore_ascii_case("na");
+    if is_moot { Ok(Rating::DoesNotApply) } else { word(text).map_err(|_| "a rating is met, partly, missed or n/a") }
+}
+
+impl Command {
+    pub async fn run(self, session: &Session) -> Outcome {
+        match self {
+            Self::Sample { query, size, new } => {
+                let query = query.text()?;
+                let sample = match session.call(GetSample { query: query.clone() }).await?.filter(|_| !new) {
+                    Some(kept) => kept,
+                    None => session.call(DrawSample { query, size }).await?,
+                };
+                sample.hits.iter().try_for_each(|hit| session.print(hit, || describe(hit)))?;
+                terminal::tell(&sample.sentence());
+            }
+            Self::Score { id, ratings, subject, scorecard } => {
+                let Scorecards(all) = session.call(GetScorecards).await?;
+                let chosen = all
+                    .into_iter()
+                    .find(|it| scorecard.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&it.name)));
+                let scorecard =
+                    chosen.ok_or_else(|| Error::invalid("No scorecard has that name. See `loopdesk scorecards`."))?;
+                let thread = session.call(GetThread::whole(id)).await?;
+                let roles = thread.messages.iter().map(|row| &row.message.role);
+                let subject = subject.unwrap_or(Subject::likely(roles));
+                let review = session.call(SaveReview { id, subject, scorecard, ratings }).await?;
+                session.print(&review, || describe_review(&review))?;
+            }
+            Self::Scorecards { set } => {
+                if let Some(path) = set {
+                    session.call(SetScorecards(read_scorecards(&path)?)).await?;
+                }
+                for scorecard in session.call(GetScorecards).await?.0 {
+                    session.print(&scorecard, || describe_scorecard(&scorecard))?;
+                }
+            }
+            Self::Reviewer { name } => {
+                let reviewer = match name {
+                    Some(name) => session.call(RenameReviewer { name }).await?,
+                    None => session.call(GetReviewer).await?,
+                };
+                session.print(&reviewer, || reviewer.name.clone())?;
+            }
+        }
+        DONE
+    }
+}
+
+fn read_scorecards(path: &Path) -> Result<Scorecards> {
+    let refuse = |cause: String| Error::invalid(format!("{}: {cause}.", path.display()));
+    let text = std::fs::read_to_string(path).map_err(|cause| refuse(cause.to_string()))?;
+    let each = serde_json::Deserializer::from_str(text.trim_start_matches('\u{FEFF}')).into_iter();
+    each.collect::<Result<_, _>>().map(Scorecards).map_err(|cause| refuse(cause.to_string()))
+}
+
+fn describe_scorecard(scorecard: &Scorecard) -> String {
+    let criteria = scorecard.criteria.iter().map(|criterion| {
+        format!(
+            "\n  {:>4}  {}{}",
+            criterion.weight,
+            criterion.name,
+            if criterion.critical { " (critical)" } else { "" }
+        )
+    });
+    format!("{}, pass mark {}{}", scorecard.name, scorecard.pass_mark, criteria.collect::<String>())
+}
+
+pub fn describe_review(review: &Review) -> String {
+    let marks: String =
+        review.marks().map(|(criterion, rating)| format!("\n  {:<15} {}", rating.label(), criterion.name)).collect();
+    format!("{}: {}, reviewed by {}{marks}", review.verdict.label(), review.subject.label(), review.reviewer.name)
+}

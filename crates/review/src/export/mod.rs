@@ -1,0 +1,194 @@
+//! Writes threads or a report as JSON Lines, CSV, XLSX or HTML.
+//!
+//! Invariant: one thread is in memory at a time, and a file appears under its name only once it is whole.
+
+mod file;
+mod html;
+mod rows;
+mod table;
+
+use std::io::{self, Write};
+
+use model::{
+    Error, ErrorKind,
+    query::{Calendar, Filter, State},
+    review::{Content, Export, Exported, Format, Scorecards},
+};
+use serde::Serialize;
+use store::{Db, Result, review::WholeThread, search::Scope};
+
+use self::table::{Column, Csv, Table, Xlsx};
+use crate::{OnProgress, Record, mask::mask};
+
+type Out<'a> = &'a mut (dyn Write + Send);
+
+pub fn export(db: &Db<'_>, request: &Export, calendar: &Calendar, progress: OnProgress<'_>) -> Result<Exported> {
+    let scope = Scope::new(&request.query, calendar.clone())?;
+    let mut job = Job { db, request, calendar, progress };
+    file::write_whole(request.path.as_deref(), |out| match request.content {
+        Content::Messages | Content::Threads => job.threads(&scope, out),
+        Content::Report => job.report(out),
+        Content::Quality => job.quality(out),
+    })
+}
+
+struct Job<'a> {
+    db: &'a Db<'a>,
+    request: &'a Export,
+    calendar: &'a Calendar,
+    progress: OnProgress<'a>,
+}
+
+impl Job<'_> {
+    fn threads(&mut self, scope: &Scope, out: Out<'_>) -> Result<Exported> {
+        let calendar = self.calendar;
+        match self.request.format {
+            Format::Jsonl => {
+                let mut scorecards = Some(self.db.setting::<Scorecards>()?).filter(|own| *own != Scorecards::default());
+                self.each_record(scope, |mut record| {
+                    record.local.scorecards = scorecards.take();
+                    json_line(out, &record)
+                })
+            }
+            Format::Html => {
+                let count = model::review::words::counted(self.db.count(scope)?, "conversation");
+                page(out, html::opening("Conversations", &self.subtitle(&count)))?;
+                self.each_record(scope, |record| page(out, html::thread(&record, calendar)))
+            }
+            Format::Csv | Format::Xlsx => {
+                let by_thread = self.request.content == Content::Threads;
+                let (name, columns) = if by_thread {
+                    ("Conversations", rows::THREAD_COLUMNS)
+                } else {
+                    ("Messages", rows::MESSAGE_COLUMNS)
+                };
+                let write = if by_thread { rows::thread_row } else { rows::message_rows };
+                let mut table = self.table(out, name, columns)?;
+                let exported = self.each_record(scope, |record| write(&mut *table, &record, calendar))?;
+                table.finish()?;
+                Ok(exported)
+            }
+        }
+    }
+
+    fn report(&mut self, out: Out<'_>) -> Result<Exported> {
+        let mut report = crate::report(self.db, &self.request.query, self.calendar)?;
+        if self.request.mask {
+            (report.query, report.hints) = (String::new(), Vec::new());
+        }
+        match self.request.format {
+            Format::Jsonl => json_line(out, &report)?,
+            Format::Html => {
+                let period = report.period.against(report.previous.is_some());
+                page(out, html::opening("Support report", &self.subtitle(&period)))?;
+                page(out, html::report(&report))?;
+            }
+            Format::Csv | Format::Xlsx => {
+                let mut table = self.table(out, "Report", rows::REPORT_COLUMNS)?;
+                rows::report_rows(&mut *table, &report)?;
+                table.finish()?;
+            }
+        }
+        Ok(Exported { conversations: report.figures.conversations, lacking: report.coverage.lacking })
+    }
+
+    fn quality(&mut self, out: Out<'_>) -> Result<Exported> {
+        let (db, calendar) = (self.db, self.calendar);
+        let mut report = crate::quality(db, &self.request.query, calendar)?;
+        let all = Scope::new(&report.query, calendar.clone())?;
+        let only = |state| Scope { query: all.query.clone().and(Filter::Is(state)), ..all.clone() };
+        let (reviewed, failed) = (db.count(&only(State::Reviewed))?, only(State::Failed));
+        if self.request.mask {
+            report.query.clear();
+        }
+        match self.request.format {
+            Format::Jsonl => json_line(out, &report)?,
+            Format::Html => {
+                let title = if report.period.days() == 7 { "Weekly quality report" } else { "Quality report" };
+                let compared = all.query.required().any(|filter| matches!(filter, Filter::After(_)));
+                page(out, html::opening(title, &self.subtitle(&report.period.against(compared))))?;
+                page(out, html::quality(&report, db.count(&all)?, reviewed, db.count(&failed)?))?;
+                self.each_record(&failed, |record| page(out, html::failure(&record, calendar)))?;
+            }
+            Format::Csv | Format::Xlsx => {
+                let mut table = self.table(out, "Quality", rows::QUALITY_COLUMNS)?;
+                rows::quality_rows(&mut *table, &report)?;
+                table.finish()?;
+            }
+        }
+        Ok(Exported { conversations: reviewed, lacking: report.coverage.lacking })
+    }
+
+    fn each_record(&mut self, scope: &Scope, mut write: impl FnMut(Record) -> Result<(), Failure>) -> Result<Exported> {
+        let (total, mut exported) = (self.db.count(scope)?, Exported::default());
+        self.db.each_thread(scope, |thread| {
+            let mut record = record_of(thread);
+            if self.request.mask {
+                mask(&mut record);
+            }
+            exported.conversations += 1;
+            exported.lacking += u32::from(record.messages.is_none());
+            write(record)?;
+            Ok((self.progress)(exported.conversations.into(), total.into())?)
+        })?;
+        Ok(exported)
+    }
+
+    fn table<'o>(
+        &self,
+        out: Out<'o>,
+        name: &'static str,
+        columns: &'static [Column],
+    ) -> Result<Box<dyn Table + 'o>, Failure> {
+        Ok(match self.request.format {
+            Format::Xlsx => Box::new(Xlsx::new(out, name, columns)?),
+            _ => Box::new(Csv::new(out, columns)?),
+        })
+    }
+
+    /// A query may name a visitor, so a masked page does not show it.
+    fn subtitle(&self, about: &str) -> String {
+        let scope = match (self.request.mask, self.request.query.trim()) {
+            (true, _) => " · Names, email addresses and phone numbers are masked".to_owned(),
+            (false, "") => String::new(),
+            (false, query) => format!(" · {query}"),
+        };
+        let zone = self.calendar.zone.iana_name().unwrap_or("local time");
+        format!("{about}{scope} · Made {}; times in {zone}", self.calendar.today().strftime("%-d %b %Y"))
+    }
+}
+
+fn record_of(thread: WholeThread) -> Record {
+    let mut record =
+        Record { conversation: thread.summary.conversation, messages: thread.messages, local: thread.work.into() };
+    record.conversation.extra.retain(|field, _| field != "messages" && field != "local");
+    record.local.seen_with_human = thread.handed_off && !record.shows_handoff();
+    record
+}
+
+fn json_line(out: Out<'_>, value: &impl Serialize) -> Result<(), Failure> {
+    let mut line = serde_json::to_vec(value).map_err(io::Error::from)?;
+    line.push(b'\n');
+    Ok(out.write_all(&line)?)
+}
+
+fn page(out: Out<'_>, markup: maud::Markup) -> Result<(), Failure> {
+    Ok(writeln!(out, "{}", markup.0)?)
+}
+
+/// Why the output could not be written.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Csv(#[from] csv::Error),
+    #[error(transparent)]
+    Xlsx(#[from] rust_xlsxwriter::XlsxError),
+}
+
+impl From<Failure> for store::Error {
+    fn from(failure: Failure) -> Self {
+        Error::new(ErrorKind::Storage, format!("The export could not be written: {failure}.")).into()
+    }
+}

@@ -1,0 +1,50 @@
+//! Loads conversations from JSON Lines, gzipped or not.
+//!
+//! Invariant: a file is loaded whole or not at all, and its text is kept character for character.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use flate2::bufread::MultiGzDecoder;
+
+use crate::answers::decoded;
+use crate::{Error, NewThread, Result, Sandbox};
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+impl Sandbox {
+    /// Adds a file's conversations, and says how many there were.
+    pub fn load(&self, path: &Path) -> Result<usize> {
+        let lines = open(path).map_err(Error::file(path))?.lines();
+        self.state().in_transaction(|state| {
+            let mut loaded = 0;
+            for (index, line) in lines.enumerate() {
+                let at_line = |problem: String| Error::Corpus { path: path.to_owned(), line: index + 1, problem };
+                let line = line.map_err(|error| at_line(error.to_string()))?;
+                if !line.trim().is_empty() {
+                    state.add_thread(parse(&line).map_err(at_line)?).map_err(|error| at_line(error.to_string()))?;
+                    loaded += 1;
+                }
+            }
+            Ok(loaded)
+        })
+    }
+}
+
+fn open(path: &Path) -> io::Result<impl BufRead> {
+    let mut file = BufReader::new(File::open(path)?);
+    let bytes: Box<dyn Read> =
+        if file.fill_buf()?.starts_with(&GZIP_MAGIC) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+    Ok(BufReader::with_capacity(1 << 16, decoded(bytes)))
+}
+
+fn parse(line: &str) -> Result<NewThread, String> {
+    let thread: NewThread = serde_json::from_str(line)
+        .map_err(|error| format!("not a conversation: {}", error.to_string().replace(" at line 1 ", " at ")))?;
+    // Every other field has a default, so any JSON object at all would pass for a conversation.
+    match (thread.id, thread.created_at) {
+        (Some(_), Some(_)) => Ok(thread),
+        _ => Err("a conversation needs an `id` and a `created_at`".into()),
+    }
+}

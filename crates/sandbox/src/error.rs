@@ -1,0 +1,40 @@
+//! What can go wrong when a sandbox is set up or steered. The API's own refusals are in `api::refusal`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use uuid::Uuid;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the sandbox's database failed: {0}")]
+    Database(#[from] rusqlite::Error),
+    #[error("cannot use {}: {cause}", .path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error("{}, line {line}: {problem}", .path.display())]
+    Corpus { path: PathBuf, line: usize, problem: String },
+    #[error("the answers cannot be read: {0}")]
+    Answers(String),
+    #[error("{0}")]
+    Invalid(String),
+    #[error("the sandbox has no conversation {0}")]
+    NoThread(Uuid),
+    #[error("cannot listen on port {port}: {cause}")]
+    Listen { port: u16, cause: io::Error },
+    #[error("the sandbox does not answer: {0}")]
+    Unreachable(#[from] reqwest::Error),
+}
+
+impl Error {
+    pub(crate) fn file(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::File { path: path.to_owned(), cause }
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Invalid(error.to_string())
+    }
+}

@@ -1,6 +1,6 @@
 //! Loads conversations from JSON Lines, gzipped or not.
 //!
-//! Invariant: a file is loaded whole or not at all, and its text is kept character for character.
+//! Invariant: files are loaded whole or not at all, and their text is kept character for character.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -9,6 +9,7 @@ use std::path::Path;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::answers::decoded;
+use crate::state::State;
 use crate::{Error, NewThread, Result, Sandbox};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -16,20 +17,25 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 impl Sandbox {
     /// Adds a file's conversations, and says how many there were.
     pub fn load(&self, path: &Path) -> Result<usize> {
-        let lines = open(path).map_err(Error::file(path))?.lines();
-        self.state().in_transaction(|state| {
-            let mut loaded = 0;
-            for (index, line) in lines.enumerate() {
-                let at_line = |problem: String| Error::Corpus { path: path.to_owned(), line: index + 1, problem };
-                let line = line.map_err(|error| at_line(error.to_string()))?;
-                if !line.trim().is_empty() {
-                    state.add_thread(parse(&line).map_err(at_line)?).map_err(|error| at_line(error.to_string()))?;
-                    loaded += 1;
-                }
-            }
-            Ok(loaded)
-        })
+        self.load_all(&[path])
     }
+
+    pub fn load_all(&self, paths: &[impl AsRef<Path>]) -> Result<usize> {
+        self.state().in_transaction(|state| paths.iter().map(|path| load_into(state, path.as_ref())).sum())
+    }
+}
+
+fn load_into(state: &mut State, path: &Path) -> Result<usize> {
+    let mut loaded = 0;
+    for (index, line) in open(path).map_err(Error::file(path))?.lines().enumerate() {
+        let at_line = |problem: String| Error::Corpus { path: path.to_owned(), line: index + 1, problem };
+        let line = line.map_err(|error| at_line(error.to_string()))?;
+        if !line.trim().is_empty() {
+            state.add_thread(parse(&line).map_err(at_line)?).map_err(|error| at_line(error.to_string()))?;
+            loaded += 1;
+        }
+    }
+    Ok(loaded)
 }
 
 fn open(path: &Path) -> io::Result<impl BufRead> {

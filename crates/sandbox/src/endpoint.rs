@@ -1,9 +1,12 @@
 //! The nine endpoints, with the scope and the budget that the reference gives each.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
-use crate::Scope;
+use crate::faults::misspelled;
 use crate::limiter::Budget;
+use crate::{Error, Result, Scope};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,6 +51,20 @@ impl Endpoint {
         }
     }
 
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::List => "List threads",
+            Self::Create => "Start a thread",
+            Self::Get => "Get a thread",
+            Self::Update => "Change mode or status",
+            Self::Delete => "Delete a thread",
+            Self::Messages => "Read messages",
+            Self::Send => "Visitor message",
+            Self::Reply => "Human reply",
+            Self::ActionResult => "Action result",
+        }
+    }
+
     pub(crate) fn scope(self) -> Scope {
         match self {
             Self::List | Self::Get | Self::Messages => Scope::Read,
@@ -63,6 +80,16 @@ impl Endpoint {
             Self::Messages => Budget::Polling,
             _ => Budget::Write,
         }
+    }
+}
+
+impl FromStr for Endpoint {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let wanted = name.trim().to_lowercase().replace('-', "_");
+        let found = Self::ALL.into_iter().find(|endpoint| endpoint.name() == wanted);
+        found.ok_or_else(|| misspelled(format!("`{name}` is not an endpoint")))
     }
 }
 

@@ -9,21 +9,21 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the sandbox's database failed: {0}")]
+    #[error("The sandbox's database failed: {0}")]
     Database(#[from] rusqlite::Error),
-    #[error("cannot use {}: {cause}", .path.display())]
+    #[error("Cannot use {}: {cause}", .path.display())]
     File { path: PathBuf, cause: io::Error },
     #[error("{}, line {line}: {problem}", .path.display())]
     Corpus { path: PathBuf, line: usize, problem: String },
-    #[error("the answers cannot be read: {0}")]
+    #[error("The answers cannot be read: {0}")]
     Answers(String),
     #[error("{0}")]
     Invalid(String),
-    #[error("the sandbox has no conversation {0}")]
+    #[error("The sandbox has no conversation {0}")]
     NoThread(Uuid),
-    #[error("cannot listen on port {port}: {cause}")]
+    #[error("Cannot listen on port {port}: {cause}")]
     Listen { port: u16, cause: io::Error },
-    #[error("the sandbox does not answer: {0}")]
+    #[error("The sandbox does not answer: {0}")]
     Unreachable(#[from] reqwest::Error),
 }
 

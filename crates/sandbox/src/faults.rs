@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Endpoint, Error, Result};
 
+const REFUSAL: &str = "The content was refused.";
+
 /// How [`Fault`] is spelled on a command line.
 pub const FAULT_SYNTAX: &str = "KIND[,on=ENDPOINT+…][,after][,times=N][,rate=0.1]. \
 Kinds: latency=MS, 429[=RETRY_AFTER], 500 to 599, 422[=MESSAGE], cut, hang, html, revoked, scope. \
@@ -63,7 +65,52 @@ pub struct Fault {
     pub rate: Option<f64>,
 }
 
+impl FaultKind {
+    /// One or two of each kind, to choose from.
+    pub fn typical() -> [Self; 11] {
+        [
+            Self::Latency { ms: 500 },
+            Self::Latency { ms: 3000 },
+            Self::RateLimited { retry_after: 5 },
+            Self::ServerError { status: 500 },
+            Self::ServerError { status: 503 },
+            Self::Refused { message: REFUSAL.into() },
+            Self::Cut,
+            Self::Hang,
+            Self::ProxyHtml,
+            Self::RevokedKey,
+            Self::MissingScope,
+        ]
+    }
+
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Latency { ms } => format!("Latency of {} s", f64::from(*ms) / 1000.0),
+            Self::RateLimited { .. } => "Too many requests (429)".into(),
+            Self::ServerError { status } => format!("Server error ({status})"),
+            Self::Refused { .. } => "Refusal (422)".into(),
+            Self::Cut => "Cut connection".into(),
+            Self::Hang => "No answer".into(),
+            Self::ProxyHtml => "A proxy's HTML page".into(),
+            Self::RevokedKey => "Revoked key (401)".into(),
+            Self::MissingScope => "Missing scope (403)".into(),
+        }
+    }
+}
+
 impl Fault {
+    pub fn in_words(&self) -> String {
+        let endpoints: Vec<_> = self.endpoints.iter().map(|endpoint| endpoint.in_words()).collect();
+        let parts = [
+            Some(self.kind.in_words()),
+            Some(if endpoints.is_empty() { "Every endpoint".into() } else { endpoints.join(", ") }),
+            self.after_write.then(|| "after it is carried out".into()),
+            self.rate.map(|rate| format!("{:.0}% of requests", rate * 100.0)),
+            self.times.map(|times| format!("{times} more")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+
     pub fn new(kind: FaultKind) -> Self {
         Self { kind, endpoints: Vec::new(), after_write: false, times: None, rate: None }
     }
@@ -127,7 +174,7 @@ impl FromStr for Fault {
         for (name, value) in parts {
             match (name.as_str(), value) {
                 ("after", None) => fault.after_write = true,
-                ("on", Some(names)) => fault.endpoints = names.split('+').map(parse_endpoint).collect::<Result<_>>()?,
+                ("on", Some(names)) => fault.endpoints = names.split('+').map(str::parse).collect::<Result<_>>()?,
                 ("times", Some(times)) => fault.times = Some(number("times", times)?),
                 ("rate", Some(rate)) => fault.rate = Some(parse_rate(rate)?),
                 _ => return Err(misspelled(format!("`{name}` is not an option of a fault"))),
@@ -141,7 +188,7 @@ fn parse_kind(name: &str, value: Option<&str>) -> Result<FaultKind> {
     Ok(match (name, value) {
         ("latency", ms) => FaultKind::Latency { ms: number("latency", ms.unwrap_or_default())? },
         ("429", seconds) => FaultKind::RateLimited { retry_after: number("429", seconds.unwrap_or("1"))? },
-        ("422", message) => FaultKind::Refused { message: message.unwrap_or("The content was refused.").to_owned() },
+        ("422", message) => FaultKind::Refused { message: message.unwrap_or(REFUSAL).to_owned() },
         ("cut", None) => FaultKind::Cut,
         ("hang", None) => FaultKind::Hang,
         ("html", None) => FaultKind::ProxyHtml,
@@ -154,12 +201,6 @@ fn parse_kind(name: &str, value: Option<&str>) -> Result<FaultKind> {
     })
 }
 
-fn parse_endpoint(name: &str) -> Result<Endpoint> {
-    let wanted = name.trim().to_lowercase().replace('-', "_");
-    let found = Endpoint::ALL.into_iter().find(|endpoint| endpoint.name() == wanted);
-    found.ok_or_else(|| misspelled(format!("`{name}` is not an endpoint")))
-}
-
 fn parse_rate(text: &str) -> Result<f64> {
     let rate = text.parse().ok().filter(|rate| (0.0..=1.0).contains(rate));
     rate.ok_or_else(|| Error::Invalid(format!("a fault's rate is a number from 0 to 1, not `{text}`")))
@@ -169,7 +210,7 @@ fn number(name: &str, text: &str) -> Result<u32> {
     text.parse().map_err(|_| Error::Invalid(format!("`{name}=` takes a whole number, not `{text}`")))
 }
 
-fn misspelled(problem: String) -> Error {
+pub(crate) fn misspelled(problem: String) -> Error {
     Error::Invalid(format!("{problem}. Write {FAULT_SYNTAX}"))
 }
 

@@ -1,9 +1,12 @@
 //! Every setting described once, so that the flags and the window's panel are both made from this table.
 //!
-//! Invariant: the table names exactly the fields of [`crate::Settings`].
+//! Invariant: the table names exactly the fields of [`Settings`].
 
 use KnobGroup::{Agent, Limits, OpenPoints, Traffic};
 use KnobKind::{Choice, Number, OptionalNumber, OptionalText, Toggle};
+use serde_json::Value;
+
+use crate::{Error, Result, Settings};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Knob {
@@ -40,6 +43,31 @@ pub enum KnobKind {
     OptionalNumber,
     OptionalText,
     Choice(&'static [&'static str]),
+}
+
+impl Knob {
+    /// Its value as [`Knob::read`] takes it.
+    pub fn text_in(&self, settings: &Settings) -> String {
+        match &settings.values()[self.name] {
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            value => value.to_string(),
+        }
+    }
+
+    /// Reads a value as a person typed it. Blank clears an optional one.
+    pub fn read(&self, text: &str) -> Result<Value> {
+        let text = text.trim();
+        let word = text.to_lowercase().replace('-', "_");
+        let (value, expected) = match self.kind {
+            OptionalNumber | OptionalText if text.is_empty() => return Ok(Value::Null),
+            OptionalText => return Ok(text.into()),
+            Toggle => (word.parse::<bool>().ok().map(Value::from), "true or false".into()),
+            Number | OptionalNumber => (text.parse::<i32>().ok().map(Value::from), "a whole number".into()),
+            Choice(words) => (words.contains(&word.as_str()).then(|| word.into()), words.join(" or ")),
+        };
+        value.ok_or_else(|| Error::Invalid(format!("{} takes {expected}, not “{text}”.", self.label)))
+    }
 }
 
 const fn knob(group: KnobGroup, name: &'static str, kind: KnobKind, label: &'static str, help: &'static str) -> Knob {
@@ -87,7 +115,6 @@ mod tests {
     use serde_json::{Map, json};
 
     use super::*;
-    use crate::Settings;
 
     #[test]
     fn the_table_names_every_setting_with_a_kind_that_it_accepts() {
@@ -103,7 +130,7 @@ mod tests {
             };
             for value in values {
                 let patched = Settings::default().patched(Map::from_iter([(knob.name.to_owned(), value.clone())]));
-                assert_eq!(patched.unwrap().values()[knob.name], value);
+                assert_eq!(knob.read(&knob.text_in(&patched.unwrap())).unwrap(), value);
             }
         }
     }

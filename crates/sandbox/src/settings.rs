@@ -117,7 +117,7 @@ impl Settings {
     pub(crate) fn check(&self) -> Result<()> {
         if self.visitors_per_minute > Self::MOST_VISITORS_PER_MINUTE {
             let most = Self::MOST_VISITORS_PER_MINUTE;
-            return Err(Error::Invalid(format!("the sandbox simulates at most {most} visitors a minute")));
+            return Err(Error::Invalid(format!("The sandbox simulates at most {most} visitors a minute.")));
         }
         self.webhook_url.as_deref().map_or(Ok(()), webhook::check_url)
     }

@@ -18,7 +18,7 @@ pub(crate) fn check_url(url: &str) -> Result<()> {
     };
     match Url::parse(url) {
         Ok(url) if url.scheme() == "http" && url.host_str().is_some_and(is_loopback) => Ok(()),
-        _ => Err(Error::Invalid("the sandbox sends webhooks only to this machine, as http://127.0.0.1:PORT/…".into())),
+        _ => Err(Error::Invalid("The sandbox sends webhooks only to this machine, as http://127.0.0.1:PORT/…".into())),
     }
 }
 

@@ -104,6 +104,11 @@ impl Ledger {
         self.0[permit.budget as usize].observe(permit, headers, now);
     }
 
+    /// The time between background requests that have the budget to themselves.
+    pub fn background_gap(&self, budget: Budget) -> Duration {
+        WINDOW.div_f64(self.0[budget as usize].pace().max(1.0))
+    }
+
     pub fn usage(&self, budget: Budget, now: Time) -> Usage {
         let window = &self.0[budget as usize];
         Usage { budget, used: if window.is_over(now) { 0 } else { window.used }, limit: window.limit }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use model::{
-    ConversationId, Decision, Deliver, ListOutbox, OutboxId, OutboxItem, OutboxState, QueueReply, QueueWrite,
+    ConversationId, Decision, Deliver, ListOutbox, OutboxId, OutboxItem, OutboxState, PutOff, QueueReply, QueueWrite,
     ResolveWrite, Result, WriteKind, one_line,
 };
 
@@ -119,9 +119,11 @@ async fn outbox(session: &Session, action: Option<Action>) -> Outcome {
 
 /// Prints where the items stand after an attempt to send them. Any that the server refused makes it a failure.
 async fn deliver(session: &Session, mut items: Vec<OutboxItem>, only_queue: bool) -> Outcome {
-    if !only_queue && !items.is_empty() {
-        match session.call_with_progress("Sending", Deliver { items: items.iter().map(|item| item.id).collect() }).await
-        {
+    let ids: Vec<_> = items.iter().map(|item| item.id).collect();
+    if only_queue {
+        session.call(PutOff { items: ids }).await?;
+    } else if !ids.is_empty() {
+        match session.call_with_progress("Sending", Deliver { items: ids }).await {
             Ok(delivered) => items = delivered,
             Err(error) => terminal::tell(&format!("Queued, but not sent yet. {error}")),
         }

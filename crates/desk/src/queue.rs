@@ -1,12 +1,10 @@
 //! What a person may put in the outbox and decide about it. Any process may do these; only one sends.
 
-use std::collections::HashMap;
-
 use model::{
     Conversation, Decision, Error, Mode, OutboxId, OutboxItem, OutboxState, QueueBulk, QueueReply, QueueWrite,
     ResolveWrite, Selection, Time, WriteKind, check_content,
 };
-use store::{Db, NewWrite, Result, Tx};
+use store::{Db, NewWrite, Pending, Result, Tx};
 
 fn refuse<T>(message: impl ToString) -> Result<T> {
     Err(Error::invalid(message).into())
@@ -98,29 +96,35 @@ pub fn resolve(tx: &Tx<'_>, request: &ResolveWrite, now: Time) -> Result<OutboxI
         (_, OutboxState::Sent) => return refuse("It has already been sent."),
         (Decision::Discard, _) => tx.discard(id)?,
         (Decision::Send, OutboxState::Queued) => {}
-        (Decision::Send, _) => tx.approve(id, None, now)?,
+        (Decision::Send, _) => tx.approve(&write.item, None, now)?,
         (Decision::Edit(_), _) if write.item.kind != WriteKind::Reply => {
             return refuse("Only a reply has a text to edit.");
         }
         (Decision::Edit(_), _) if write.doubted => {
             return refuse("This reply may have arrived as it is. Discard it and write a new one.");
         }
-        (Decision::Edit(text), _) => tx.approve(id, Some(check_content(text).map_err(Error::invalid)?), now)?,
+        (Decision::Edit(text), _) => {
+            tx.approve(&write.item, Some(check_content(text).map_err(Error::invalid)?), now)?
+        }
     }
     Ok(tx.write(id)?.unwrap_or(write).item)
 }
 
-/// These writes as they stand, and how many are worth waiting for. Only trouble reported after `since` counts.
-pub fn delivery(db: &Db<'_>, ids: &[OutboxId], since: Time) -> Result<(Vec<OutboxItem>, usize)> {
+pub fn put_off(tx: &Tx<'_>, items: &[OutboxId]) -> Result<()> {
+    items.iter().try_for_each(|&id| tx.write(id)?.map_or(Ok(()), |write| tx.put_off(write.item.conversation)))
+}
+
+/// These writes as they stand, and how many of them are worth waiting for.
+pub fn delivery(db: &Db<'_>, ids: &[OutboxId]) -> Result<(Vec<OutboxItem>, usize)> {
     let state = db.sync_state()?;
-    let trouble = state.behind.or(state.writes_paused).filter(|_| state.reported_at >= since);
-    let first: HashMap<_, _> =
-        db.first_unsent()?.into_iter().map(|write| (write.item.conversation, write.item)).collect();
+    // Trouble that is about to be tried again settles nothing.
+    let trouble =
+        [state.behind, state.writes_paused].into_iter().flatten().find(|trouble| trouble.retry_at > state.reported_at);
     let (mut items, mut under_way) = (Vec::new(), 0);
     for &id in ids {
-        let Some(mut item) = db.write(id)?.map(|write| write.item) else { continue };
-        let blocker = first.get(&item.conversation).filter(|first| first.state.needs_a_person());
-        match (item.state, blocker, &trouble) {
+        let Some(Pending { mut item, seen_at, .. }) = db.write(id)? else { continue };
+        let blocker = db.unsent_on(item.conversation)?.into_iter().next().filter(|first| first.state.needs_a_person());
+        match (item.state, blocker, trouble.as_ref().filter(|_| state.reported_at >= seen_at)) {
             (OutboxState::Queued, Some(blocker), _) => {
                 item.reason =
                     Some(format!("It waits behind item {} ({}).", blocker.id, blocker.state.label().to_lowercase()));

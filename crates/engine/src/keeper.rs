@@ -109,9 +109,9 @@ async fn hold(workspace: &Workspace) -> Result<()> {
         upkeep::while_holding(workspace).await;
         std::future::pending().await
     };
-    let _ = (client, workspace.feed());
+    let sync = desk::run(workspace.feed(), client, || connect(workspace), workspace.closed().cancelled());
     tokio::select! {
-        () = workspace.closed().cancelled() => Ok(()),
+        stopped = sync => Ok(stopped?),
         never = chores => never,
     }
 }

@@ -24,13 +24,22 @@ impl Engine {
     /// Syncs and emits `Changed` and `Alert` events until the future is dropped or the engine is shut down.
     /// Subscribe to [`Engine::events`] first: an alert is emitted once.
     pub async fn watch(&self, watch: Watch) {
+        self.tend(watch.only, Some(watch.audience)).await;
+    }
+
+    /// Syncs every workspace like [`Engine::watch`], but leaves the alerts for a window or a terminal to show.
+    pub async fn keep_in_step(&self) {
+        self.tend(None, None).await;
+    }
+
+    async fn tend(&self, only: Option<WorkspaceName>, audience: Option<Audience>) {
         let mut tasks: HashMap<WorkspaceName, Watching> = HashMap::new();
         let mut events = self.events();
         let mut known = None;
         while !self.is_shut_down() {
             let all = self.home().workspaces().inspect_err(|error| tracing::warn!(%error, "cannot list workspaces"));
             let mut names: Vec<_> = all.into_iter().flatten().map(|info| info.name).collect();
-            names.retain(|name| watch.only.as_ref().is_none_or(|only| only == name));
+            names.retain(|name| only.as_ref().is_none_or(|only| only == name));
             if known.replace(names.clone()).is_some_and(|before| before != names) {
                 self.announce_workspaces();
             }
@@ -42,7 +51,7 @@ impl Engine {
             for name in names {
                 tasks
                     .entry(name.clone())
-                    .or_insert_with(|| Watching(tokio::spawn(watch_one(self.clone(), name, watch.audience))));
+                    .or_insert_with(|| Watching(tokio::spawn(watch_one(self.clone(), name, audience))));
             }
             let added = async {
                 while let Ok(event) = events.recv().await {
@@ -64,7 +73,7 @@ impl Drop for Watching {
     }
 }
 
-async fn watch_one(engine: Engine, name: WorkspaceName, audience: Audience) {
+async fn watch_one(engine: Engine, name: WorkspaceName, audience: Option<Audience>) {
     let watching = async {
         let workspace = crate::blocking(move || engine.workspace(&name)).await?;
         tokio::select! {
@@ -87,14 +96,14 @@ async fn ask_to_watch(workspace: &Workspace) -> Result<()> {
     match workspace.keep_wishing(&slot("watch"), &Wish::Watch, &id).await? {}
 }
 
-async fn relay(workspace: &Workspace, audience: Audience) -> Result<()> {
+async fn relay(workspace: &Workspace, audience: Option<Audience>) -> Result<()> {
     let mut changes = workspace.follow()?;
-    let mut through = workspace.read(move |db| db.claimed_through(audience)).await?;
+    let mut through = workspace.read(move |db| audience.map_or(Ok(0), |audience| db.claimed_through(audience))).await?;
     // Whatever was written while nobody followed is unknown.
     let mut changed = Changed { everything: true, ..Changed::default() };
     loop {
         workspace.emit(&changed);
-        if changed.touches(Topic::Alerts) {
+        if let Some(audience) = audience.filter(|_| changed.touches(Topic::Alerts)) {
             let claim = move |tx: &store::Tx<'_>| Ok((tx.claim_alerts(audience, &mut through, Time::now())?, through));
             let alerts;
             (alerts, through) = workspace.write(claim).await?;

@@ -164,6 +164,12 @@ pub struct Deliver {
     pub items: Vec<OutboxId>,
 }
 
+/// Says that these writes are not meant to leave now, so that they are held if their visitor writes meanwhile.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PutOff {
+    pub items: Vec<OutboxId>,
+}
+
 /// Every write that is not yet sent, oldest first.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct ListOutbox;
@@ -194,6 +200,7 @@ operations! {
     CancelBulk => u32,
     UndoWrites => (),
     Deliver => Vec<OutboxItem>,
+    PutOff => (),
     ListOutbox => Vec<OutboxItem>,
     ResolveWrite => OutboxItem,
 }

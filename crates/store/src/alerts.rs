@@ -105,7 +105,8 @@ impl Tx<'_> {
         for (_, at, summary, threads) in rows {
             for (id, kind) in threads {
                 let Some(thread) = self.summary(id)? else { continue };
-                let waiting = thread.waiting_since.is_some();
+                let unread_handoff = thread.fetched_at.is_none() && thread.conversation.is_with_human();
+                let waiting = thread.waiting_since.is_some() || unread_handoff;
                 let alerted = AlertedThread {
                     conversation: id,
                     kind,

@@ -75,17 +75,23 @@ impl Db<'_> {
         self.writes("state <> 'sent'", [])
     }
 
-    /// The oldest unsent write of each thread: the only one of its thread that may move.
-    pub fn first_unsent(&self) -> Result<Vec<Pending>> {
-        self.writes("id IN (SELECT min(id) FROM outbox WHERE state <> 'sent' GROUP BY conversation)", [])
+    /// The queued and unconfirmed writes that are first in their threads: all of a person's, and the next `bulk` others.
+    pub fn movable_writes(&self, bulk: u32) -> Result<Vec<Pending>> {
+        let first = "NOT EXISTS (SELECT 1 FROM outbox e INDEXED BY outbox_by_thread
+                     WHERE e.conversation = o.conversation AND e.id < o.id AND e.state <> 'sent')";
+        let condition = format!(
+            "id IN (SELECT id FROM outbox o WHERE state IN ('queued', 'unconfirmed') AND bulk = 0 AND {first}
+                    UNION ALL SELECT * FROM (SELECT id FROM outbox o WHERE state = 'queued' AND bulk = 1 AND {first} ORDER BY id LIMIT ?))"
+        );
+        self.writes(&condition, [bulk])
     }
 
     pub fn write(&self, id: OutboxId) -> Result<Option<Pending>> {
         Ok(self.writes("id = ?", [Sql(id)])?.pop())
     }
 
-    /// A thread's unsent writes, less a reply that a poll has shown before its own answer came.
-    pub(crate) fn unsent_on(&self, id: ConversationId) -> Result<Vec<OutboxItem>> {
+    /// A thread's unsent writes, oldest first, less a reply that a poll has shown before its own answer came.
+    pub fn unsent_on(&self, id: ConversationId) -> Result<Vec<OutboxItem>> {
         let mut items = Vec::new();
         for Pending { item, .. } in self.writes("conversation = ? AND state <> 'sent'", [Sql(id)])? {
             if item.state != OutboxState::Sending || self.arrived_as(&item)?.is_none() {
@@ -125,7 +131,7 @@ impl Db<'_> {
         let sql = "SELECT count(*) FILTER (WHERE state IN ('queued', 'sending')), count(*) FILTER (WHERE state = 'unconfirmed'),
                        count(*) FILTER (WHERE state = 'held'), count(*) FILTER (WHERE state = 'failed'),
                        count(*) FILTER (WHERE bulk AND state IN ('queued', 'sending'))
-                   FROM outbox WHERE state <> 'sent'";
+                   FROM outbox WHERE state IN ('queued', 'sending', 'unconfirmed', 'held', 'failed')";
         let counts = self.first(sql, [], |row| {
             let (queued, unconfirmed, held, failed, bulk_left) = row.try_into()?;
             Ok(OutboxCounts { queued, unconfirmed, held, failed, bulk_left, bulk_total: 0 })
@@ -149,6 +155,13 @@ impl Tx<'_> {
         );
         let row =
             params![Sql(id), Sql(write.kind), write.content, Sql(now), write.bulk, seen, thread.conversation.is_open()];
+        if !write.bulk {
+            // A person's write must not wait for a whole bulk job on account of one write ahead of it.
+            self.run(
+                "UPDATE outbox SET bulk = 0, delayed = 1 WHERE conversation = ? AND bulk AND state <> 'sent'",
+                [Sql(id)],
+            )?;
+        }
         self.announce_on(Topic::Outbox, id);
         Ok(self.connection.prepare_cached(&sql)?.query_row(row, item_from)?)
     }
@@ -183,13 +196,18 @@ impl Tx<'_> {
     }
 
     /// Records an attempt that did not end in `sent`, or the reason why none was made.
-    pub fn mark_unsent(&self, id: OutboxId, state: OutboxState, cause: &Error, may_have_arrived: bool) -> Result<()> {
+    pub fn mark_unsent(
+        &self,
+        write: &OutboxItem,
+        state: OutboxState,
+        cause: &Error,
+        may_have_arrived: bool,
+    ) -> Result<()> {
         let sql =
             "UPDATE outbox SET state = ?, reason = ?, request_id = ?, delayed = 1, doubted = doubted OR ? WHERE id = ?";
-        self.change_writes(sql, (Sql(state), &cause.message, &cause.request_id, may_have_arrived, Sql(id)))?;
-        self.write(id)?
-            .filter(|write| write.doubted)
-            .map_or(Ok(()), |write| self.confirm_replies(write.item.conversation))
+        self.change_writes(sql, (Sql(state), &cause.message, &cause.request_id, may_have_arrived, Sql(write.id)))?;
+        self.put_off(write.conversation)?;
+        self.confirm_replies(write.conversation)
     }
 
     /// Marks as sent the thread's doubted replies that its messages now show.
@@ -204,14 +222,22 @@ impl Tx<'_> {
         Ok(())
     }
 
-    /// Queues a write again on a person's word, who has now seen the thread as it is saved.
-    pub fn approve(&self, id: OutboxId, content: Option<&str>, now: Time) -> Result<()> {
-        let sql = "UPDATE outbox SET state = 'queued', reason = NULL, request_id = NULL, bulk = 0, delayed = 0, seen_at = ?,
-                       content = coalesce(?, content),
-                       seen_count = (SELECT message_count FROM threads WHERE id = conversation AND fetched_at IS NOT NULL),
-                       seen_open = coalesce((SELECT status = 'open' FROM threads WHERE id = conversation), 0)
-                   WHERE id = ?";
-        self.change_writes(sql, (Sql(now), content, Sql(id))).map(drop)
+    /// Queues a write again on a person's word. They have now seen the thread as it is saved, which holds for the
+    /// writes queued behind it too.
+    pub fn approve(&self, write: &OutboxItem, content: Option<&str>, now: Time) -> Result<()> {
+        let sql = "UPDATE outbox SET state = 'queued', reason = NULL, request_id = NULL, content = coalesce(?, content) WHERE id = ?";
+        self.run(sql, (content, Sql(write.id)))?;
+        let sql = "UPDATE outbox SET bulk = 0, delayed = 0, seen_at = ?2,
+                       seen_count = (SELECT message_count FROM threads WHERE id = ?1 AND fetched_at IS NOT NULL),
+                       seen_open = coalesce((SELECT status = 'open' FROM threads WHERE id = ?1), 0)
+                   WHERE conversation = ?1 AND state = 'queued'";
+        self.change_writes(sql, (Sql(write.conversation), Sql(now))).map(drop)
+    }
+
+    /// Marks a thread's queued writes as put off.
+    pub fn put_off(&self, id: ConversationId) -> Result<()> {
+        let sql = "UPDATE outbox SET delayed = 1 WHERE conversation = ? AND state = 'queued' AND NOT delayed";
+        self.change_writes(sql, [Sql(id)]).map(drop)
     }
 
     pub fn discard(&self, id: OutboxId) -> Result<()> {

@@ -128,4 +128,4 @@ CREATE TABLE outbox (
     known TEXT                                   -- the human messages from before that attempt
 ) STRICT;
 CREATE INDEX outbox_by_thread ON outbox (conversation);
-CREATE INDEX outbox_unsent ON outbox (state) WHERE state <> 'sent';
+CREATE INDEX outbox_by_state ON outbox (state, bulk);

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use desk::queue;
 use model::{
-    CancelBulk, ConversationId, Decision, Deliver, ListOutbox, OutboxId, OutboxItem, QueueBulk, QueueReply, QueueWrite,
-    RefreshThread, ResolveWrite, Result, RetryNow, Time, UndoWrites,
+    CancelBulk, ConversationId, Decision, Deliver, ListOutbox, OutboxId, OutboxItem, PutOff, QueueBulk, QueueReply,
+    QueueWrite, RefreshThread, ResolveWrite, Result, RetryNow, Time, UndoWrites,
 };
 use store::Wish;
 
@@ -55,6 +55,12 @@ impl Handle for UndoWrites {
     }
 }
 
+impl Handle for PutOff {
+    async fn handle(self, context: &Context) -> Result<()> {
+        context.write(move |tx| queue::put_off(tx, &self.items)).await
+    }
+}
+
 impl Handle for ListOutbox {
     async fn handle(self, context: &Context) -> Result<Vec<OutboxItem>> {
         context.read(|db| Ok(db.unsent()?.into_iter().map(|write| write.item).collect())).await
@@ -79,12 +85,11 @@ impl Handle for Deliver {
         let workspace = context.workspace()?;
         let job = context.job::<Self>();
         let mut changes = workspace.follow()?;
-        let began = Time::now();
         let mut blocked = workspace.keeper().start(&workspace).await.err();
-        let mut moved = (usize::MAX, began);
+        let mut moved = (usize::MAX, Time::now());
         loop {
             let ids = self.items.clone();
-            let (mut items, under_way) = workspace.read(move |db| queue::delivery(db, &ids, began)).await?;
+            let (mut items, under_way) = workspace.read(move |db| queue::delivery(db, &ids)).await?;
             if under_way < moved.0 {
                 moved = (under_way, Time::now());
                 job.progress((items.len() - under_way) as u64, Some(items.len() as u64));

@@ -21,30 +21,33 @@ impl Db<'_> {
         }
         Ok(stored)
     }
+
+    /// Whether the cache holds exactly this.
+    pub fn agrees_with(&self, conversation: &Conversation) -> Result<bool> {
+        let Some(cached) = self.summary(conversation.id)?.filter(|thread| thread.deleted_at.is_none()) else {
+            return Ok(false);
+        };
+        Ok(cached.conversation == *conversation || cached.conversation == self.without_forgotten(conversation)?)
+    }
 }
 
 impl Tx<'_> {
-    /// Stores what the server said of a conversation, and says whether that was news.
-    pub fn put_conversation(&self, conversation: &Conversation, now: Time) -> Result<bool> {
-        let id = conversation.id;
-        let cached = self.keyed_summary(id)?;
-        if let Some((key, _)) = cached
-            && conversation.response_mode == Mode::Ai
-        {
+    /// Records that the server still shows a conversation as it is cached.
+    pub fn confirm_conversation(&self, conversation: &Conversation) -> Result<()> {
+        if conversation.response_mode == Mode::Ai {
             self.run(
-                "UPDATE threads SET ai_seen = message_count WHERE key = ? AND ai_seen IS NOT message_count",
-                [key],
+                "UPDATE threads SET ai_seen = message_count WHERE id = ? AND ai_seen IS NOT message_count",
+                [Sql(conversation.id)],
             )?;
         }
-        let before =
-            cached.filter(|(_, summary)| summary.deleted_at.is_none()).map(|(_, summary)| summary.conversation);
-        if before.as_ref() == Some(conversation) {
-            return Ok(false);
-        }
+        Ok(())
+    }
+
+    /// Stores news of a conversation, which is a sign that its messages may have changed too.
+    pub fn put_conversation(&self, conversation: &Conversation, now: Time) -> Result<()> {
+        let id = conversation.id;
+        let before = self.summary(id)?.filter(|thread| thread.deleted_at.is_none()).map(|thread| thread.conversation);
         let stored = self.without_forgotten(conversation)?;
-        if before.as_ref() == Some(&stored) {
-            return Ok(false);
-        }
         let key = self.upsert(&stored)?;
         self.touch_row(key, id, before.as_ref().is_none_or(|before| before.chat_user != stored.chat_user));
         if stored.response_mode == Mode::Human {
@@ -58,7 +61,7 @@ impl Tx<'_> {
                 self.mark(id, "alerted = 1, alerted_position = NULL, reminded = 1", [Sql(id)])?;
             }
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Stores a whole thread from a file, in place of any with its id. `fetched_at` is `None` if it lacks its messages.

@@ -1,0 +1,144 @@
+//! What this desk knows of each thread, and how fresh that is.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
+
+use assistloop::{Paging, Priority};
+use model::{ConversationId, Time};
+use store::Standing;
+
+use super::{Backoff, Job, Stamp, Tick, Want};
+
+/// How often an earlier page that holds a pending action is read again.
+const REVISIT_ACTIONS: Duration = Duration::from_secs(300);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Tracked {
+    pub standing: Standing,
+    /// The latest request that showed its fields, and when the answer came.
+    pub seen: Stamp,
+    /// An answer requested before this may be older than the cache.
+    pub settled: Tick,
+    /// The latest request that showed the end of its messages, and when the answer came.
+    pub polled: Stamp,
+    /// When the answer to this desk's latest write came.
+    pub written: Tick,
+    /// Where to go on reading, in the middle of a long thread.
+    pub resume: Option<u32>,
+    pub actions_read_at: Time,
+    pub polling: bool,
+    pub poll_sent_at: Time,
+    pub backoff: Backoff,
+    /// It was with a human when watching began, and has not been read since.
+    pub backlog: bool,
+    /// When it was seen passing to a human, if that happened before this desk's eyes.
+    pub with_human_since: Option<Tick>,
+}
+
+impl Tracked {
+    pub fn poll(&self, priority: Priority, due: Time) -> Option<Want> {
+        (!self.polling).then(|| Want { job: Job::Poll(self.standing.id), priority, due: due.max(self.backoff.until) })
+    }
+
+    pub fn next_view(&self, every: Duration, now: Time) -> Time {
+        if self.standing.stale { now } else { self.poll_sent_at + every }
+    }
+
+    /// The page to read: the last one known, or now and then one with an action that may have been answered.
+    pub fn page(&self, priority: Priority, now: Time) -> Paging {
+        let last = self.standing.message_count.saturating_sub(1);
+        let revisit = priority <= Priority::Background && now.since(self.actions_read_at) > REVISIT_ACTIONS;
+        Paging::holding(self.resume.or(self.standing.pending_action.filter(|_| revisit)).unwrap_or(last))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Roster {
+    threads: BTreeMap<ConversationId, Tracked>,
+    /// Threads whose messages somebody is waiting for, each with the moment that the read must come after.
+    asked: BTreeMap<ConversationId, Tick>,
+    /// Threads that a list should have shown and did not. Only their own fields can settle why.
+    pub doubted: BTreeSet<ConversationId>,
+    /// Threads found deleted, and when: a list requested earlier may still show them.
+    deleted: BTreeMap<ConversationId, Tick>,
+    /// Some thread has become stale since the rounds were last drawn up.
+    pub stirred: bool,
+}
+
+impl Roster {
+    pub fn get(&self, id: ConversationId) -> Option<&Tracked> {
+        self.threads.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: ConversationId) -> Option<&mut Tracked> {
+        self.threads.get_mut(&id)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Tracked> + Clone {
+        self.threads.values()
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Tracked> {
+        self.threads.values_mut()
+    }
+
+    pub fn len(&self) -> usize {
+        self.threads.len()
+    }
+
+    pub fn put(&mut self, standing: Standing, now: Time) {
+        self.stirred |= standing.stale;
+        let thread = self.threads.entry(standing.id).or_insert_with(|| Tracked {
+            standing,
+            seen: Stamp::default(),
+            settled: Tick::default(),
+            polled: Stamp { at: standing.fetched_at.unwrap_or_default().min(now), ..Stamp::default() },
+            written: Tick::default(),
+            resume: None,
+            actions_read_at: Time::default(),
+            polling: false,
+            poll_sent_at: Time::default(),
+            backoff: Backoff::default(),
+            backlog: false,
+            with_human_since: None,
+        });
+        thread.standing = standing;
+        thread.backlog &= standing.with_human;
+    }
+
+    pub fn remove(&mut self, id: ConversationId) {
+        self.threads.remove(&id);
+        self.asked.remove(&id);
+        self.doubted.remove(&id);
+    }
+
+    pub fn delete(&mut self, id: ConversationId, now: Tick) {
+        self.remove(id);
+        self.deleted.insert(id, now);
+    }
+
+    pub fn was_deleted_after(&self, id: ConversationId, sent: Tick) -> bool {
+        self.deleted.get(&id).is_some_and(|&deleted| sent < deleted)
+    }
+
+    /// Has a thread's messages read ahead of all else, by a request made after `after`.
+    pub fn ask(&mut self, id: ConversationId, after: Tick) {
+        self.asked.insert(id, after);
+    }
+
+    pub fn asked(&self) -> impl Iterator<Item = &Tracked> {
+        self.asked.keys().filter_map(|&id| self.get(id))
+    }
+
+    /// Notes that a thread has been read to its end.
+    pub fn polled(&mut self, id: ConversationId, polled: Stamp) {
+        let Some(thread) = self.threads.get_mut(&id) else { return };
+        thread.polled = polled;
+        thread.backlog &= thread.standing.stale;
+        if !thread.standing.flipped && self.asked.get(&id).is_some_and(|&after| after < polled.tick) {
+            self.asked.remove(&id);
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! Keeping up with one list of conversations.
+//!
+//! Page 1 is read often and the others in turn. When `total` disagrees with the threads known to be on the list, the
+//! page that differs is found by halving. Invariant: pages shift and repeat, so absence from one only raises a doubt.
+
+use std::time::Duration;
+
+use assistloop::{ListFilter, MAX_PER_PAGE, Page, Paging, Priority};
+use model::{Conversation, Mode, Status, Time};
+use store::Standing;
+
+use super::{Job, Roster, Stamp, Tick, Want};
+
+/// A server with no tie-break can hide the same thread at the same page boundary every time. Other sizes move it.
+const PAGE_SIZES: [u32; 6] = [MAX_PER_PAGE, 89, 97, 71, 83, 61];
+/// With more threads than this unaccounted for, reading every page is quicker than searching for each.
+const MOST_TO_HUNT: i64 = 8;
+/// Page 1 is asked for again after this long even if its last request has no answer yet.
+const OVERLAP_AFTER: Duration = Duration::from_secs(3);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum List {
+    Human,
+    Open,
+    All,
+}
+
+impl List {
+    pub fn filter(self) -> ListFilter {
+        ListFilter {
+            status: (self != Self::All).then_some(Status::Open),
+            mode: (self == Self::Human).then_some(Mode::Human),
+        }
+    }
+
+    fn holds(self, thread: &Standing) -> bool {
+        match self {
+            Self::Human => thread.with_human,
+            Self::Open => thread.open,
+            Self::All => true,
+        }
+    }
+
+    /// Between reads of page 1, and between the other pages of an unhurried round.
+    fn intervals(self) -> (Duration, Duration) {
+        let (head, round) = match self {
+            Self::Human => (1, 3),
+            Self::Open => (15, 15),
+            Self::All => (4, 30),
+        };
+        (Duration::from_secs(head), Duration::from_secs(round))
+    }
+}
+
+/// Why a page is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Head,
+    Round,
+    Hunt,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Round {
+    began: Tick,
+    next: Paging,
+    unreadable: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Hunt {
+    pages: (u32, u32),
+    /// What is missing may be a handoff.
+    urgent: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Scan {
+    list: List,
+    pub total: Option<u32>,
+    pub last_page: u32,
+    head_sent_at: Time,
+    heads_under_way: u8,
+    page_sent_at: Time,
+    page_under_way: bool,
+    round: Option<Round>,
+    hunt: Option<Hunt>,
+    /// `total` less the threads known to be on the list, when that was last acted on.
+    surplus: i64,
+    /// The round is read without pause until the numbers agree.
+    hurried: bool,
+    /// Rounds in a row that ended with threads unaccounted for.
+    short_rounds: usize,
+    unreadable: u32,
+    /// When the latest whole round began, and the latest that accounted for every thread or was the last try.
+    pub read_since: Tick,
+    pub trusted_since: Tick,
+    /// Somebody is waiting for a trusted round that begins after this.
+    demanded: Option<Tick>,
+}
+
+impl Scan {
+    pub fn new(list: List) -> Self {
+        Self {
+            list,
+            total: None,
+            last_page: 1,
+            head_sent_at: Time::default(),
+            heads_under_way: 0,
+            page_sent_at: Time::default(),
+            page_under_way: false,
+            round: None,
+            hunt: None,
+            surplus: 0,
+            hurried: false,
+            short_rounds: 0,
+            unreadable: 0,
+            read_since: Tick::default(),
+            trusted_since: Tick::default(),
+            demanded: None,
+        }
+    }
+
+    /// Starts the list afresh, and reads every page without pause.
+    pub fn demand(&mut self, now: Tick) {
+        (self.demanded, self.round, self.hunt, self.short_rounds, self.head_sent_at) =
+            (Some(now), None, None, 0, Time::default());
+    }
+
+    pub fn is_demanded(&self) -> bool {
+        self.demanded.is_some()
+    }
+
+    pub fn head(&self, priority: Priority) -> Want {
+        let wait = match (self.heads_under_way, self.demanded, self.round) {
+            (1.., ..) => OVERLAP_AFTER.max(self.list.intervals().0),
+            (0, Some(_), None) => Duration::ZERO,
+            _ => self.list.intervals().0,
+        };
+        Want { job: Job::List(self.list, Part::Head, Paging::FIRST), priority, due: self.head_sent_at + wait }
+    }
+
+    pub fn needs_head(&self) -> bool {
+        self.round.is_none()
+    }
+
+    /// The next page beyond the first.
+    pub fn page(&self, priority: Priority) -> Option<Want> {
+        let at_once = Time::default();
+        let (part, paging, priority, due) = match (self.hunt, self.round) {
+            _ if self.page_under_way => return None,
+            (Some(Hunt { pages: (low, high), urgent }), _) => {
+                let middle = Paging { page: low.midpoint(high), ..Paging::FIRST };
+                (Part::Hunt, middle, if urgent { Priority::Urgent } else { priority }, at_once)
+            }
+            (None, Some(round)) if self.hurried || self.is_demanded() => (Part::Round, round.next, priority, at_once),
+            (None, Some(round)) => (Part::Round, round.next, priority, self.page_sent_at + self.list.intervals().1),
+            (None, None) => return None,
+        };
+        Some(Want { job: Job::List(self.list, part, paging), priority, due })
+    }
+
+    pub fn begin(&mut self, part: Part, now: Time) {
+        match part {
+            Part::Head => (self.head_sent_at, self.heads_under_way) = (now, self.heads_under_way + 1),
+            Part::Round | Part::Hunt => (self.page_sent_at, self.page_under_way) = (now, true),
+        }
+    }
+
+    /// Takes in an answer whose rows are already in the roster. `None`: the request failed.
+    pub fn land(
+        &mut self,
+        part: Part,
+        asked: Paging,
+        sent: Stamp,
+        page: Option<&Page<Conversation>>,
+        roster: &mut Roster,
+    ) {
+        match part {
+            Part::Head => self.heads_under_way = self.heads_under_way.saturating_sub(1),
+            Part::Round | Part::Hunt => self.page_under_way = false,
+        }
+        let Some(page) = page else {
+            // A search that cannot get answers gives way to the round, which backs off.
+            self.hurried |= self.hunt.take_if(|_| part == Part::Hunt).is_some();
+            return;
+        };
+        let grew = self.total.replace(page.total).is_some_and(|before| page.total > before);
+        self.last_page = page.last_page;
+        let (members, in_step) = self.compare(page, sent.tick, roster);
+        let surplus = i64::from(page.total) - members - i64::from(self.unreadable);
+        let ended_round = self.advance_round(part, asked, sent.tick, page, roster);
+        if !ended_round {
+            self.search(part, asked.page, surplus, in_step, grew);
+        }
+    }
+
+    /// Doubts the threads that belong between this page's ends and are not on it. Gives how many threads are known to
+    /// be on the list and, where its order can be told, whether as many come before this page as the server has there.
+    fn compare(&self, page: &Page<Conversation>, sent: Tick, roster: &mut Roster) -> (i64, Option<bool>) {
+        let order = Order::of(page);
+        let ends =
+            order.and_then(|order| Some((order.key(page.readable().next()?), order.key(page.readable().next_back()?))));
+        let (mut members, mut before, mut tied, mut absent) = (0, 0, 0, Vec::new());
+        for thread in roster
+            .iter()
+            .filter(|thread| self.list.holds(&thread.standing) && !roster.doubted.contains(&thread.standing.id))
+        {
+            members += 1;
+            let Some((order, (first, last))) = order.zip(ends) else { continue };
+            let key = order.cached_key(&thread.standing);
+            let within = (key < first || page.paging.page == 1) && (key > last || page.next().is_none());
+            if within && thread.seen.tick < sent {
+                absent.push(thread.standing.id);
+            }
+            before += u32::from(key > first);
+            tied += u32::from(key == first);
+        }
+        members -= absent.len() as i64;
+        roster.doubted.extend(absent);
+        (members, ends.map(|_| (before..before + tied.max(1)).contains(&page.paging.offset())))
+    }
+
+    /// Says whether this page ended a round.
+    fn advance_round(
+        &mut self,
+        part: Part,
+        asked: Paging,
+        sent: Tick,
+        page: &Page<Conversation>,
+        roster: &mut Roster,
+    ) -> bool {
+        let fresh = Round { began: sent, next: Paging::FIRST, unreadable: 0 };
+        let mut round = match (part, self.round) {
+            _ if self.demanded.is_some_and(|demanded| sent < demanded) => return false,
+            (Part::Head, _) if page.next().is_none() => fresh,
+            (Part::Head, None) => fresh,
+            (Part::Round, Some(round)) if round.next == asked => round,
+            _ => return false,
+        };
+        round.unreadable += (page.rows.len() - page.readable().count()) as u32;
+        if page.next().is_some() {
+            self.round = Some(Round { next: Paging { page: asked.page + 1, ..asked }, ..round });
+            return false;
+        }
+
+        let members = roster.iter().filter(|thread| self.list.holds(&thread.standing));
+        let (seen, unseen): (Vec<_>, Vec<_>) = members.partition(|thread| thread.seen.tick >= round.began);
+        // One that is cached and went unseen may be on the list or not, so it vouches for nothing.
+        let short = seen.len() as u32 + round.unreadable < page.total && asked.page > 1;
+        let unseen: Vec<_> = unseen.iter().map(|thread| thread.standing.id).collect();
+        self.surplus = i64::from(page.total) - seen.len() as i64 - i64::from(round.unreadable);
+        roster.doubted.extend(unseen);
+        (self.read_since, self.unreadable, self.hunt) = (round.began, round.unreadable, None);
+        self.short_rounds = if short { self.short_rounds + 1 } else { 0 };
+        self.hurried = short && self.short_rounds < PAGE_SIZES.len();
+        // The next try adds to this one: what either has seen counts.
+        let began = if self.hurried { round.began } else { sent };
+        let next = Paging { page: 1, per_page: PAGE_SIZES[self.short_rounds % PAGE_SIZES.len()] };
+        self.round = short.then_some(Round { began, next, unreadable: 0 });
+        if !self.hurried {
+            self.trusted_since = round.began;
+            self.demanded.take_if(|demanded| *demanded < round.began);
+        }
+        true
+    }
+
+    fn search(&mut self, part: Part, page: u32, surplus: i64, in_step: Option<bool>, grew: bool) {
+        let urgent = self.list == List::Human && (grew || surplus > 0);
+        let changed = std::mem::replace(&mut self.surplus, surplus) != surplus;
+        if surplus == 0 {
+            (self.hunt, self.hurried) = (None, false);
+        } else if self.is_demanded() {
+            self.hunt = None;
+        } else if changed {
+            let worth_it = surplus.abs() <= MOST_TO_HUNT && self.last_page > 1;
+            self.hunt = worth_it.then_some(Hunt { pages: (2, self.last_page), urgent });
+            self.hurried |= !worth_it;
+        } else if let (Part::Hunt, Some(hunt @ Hunt { pages: (low, high), .. })) = (part, self.hunt) {
+            let pages = in_step.map(|in_step| if in_step { (page + 1, high) } else { (low, page - 1) });
+            self.hunt = pages.filter(|(low, high)| low <= high).map(|pages| Hunt { pages, ..hunt });
+            self.hurried |= self.hunt.is_none();
+        }
+    }
+
+    /// Reads the rest of the round without pause.
+    pub fn hurry(&mut self) {
+        self.hurried = true;
+    }
+}
+
+/// What "newest first" turns out to mean on a page.
+#[derive(Debug, Clone, Copy)]
+enum Order {
+    Created,
+    Updated,
+}
+
+impl Order {
+    fn of(page: &Page<Conversation>) -> Option<Self> {
+        [Self::Created, Self::Updated]
+            .into_iter()
+            .find(|order| page.readable().map(|row| order.key(row)).is_sorted_by(|a, b| a >= b))
+    }
+
+    fn key(self, row: &Conversation) -> Time {
+        match self {
+            Self::Created => row.created_at,
+            Self::Updated => row.updated_at.unwrap_or(row.created_at),
+        }
+    }
+
+    fn cached_key(self, thread: &Standing) -> Time {
+        match self {
+            Self::Created => thread.created_at,
+            Self::Updated => thread.updated_at,
+        }
+    }
+}

@@ -4,8 +4,8 @@ import init from "./ui.js";
 window.showCrash = (message) => {
   window.crash ??= message;
   document.getElementById("crash-cause").textContent = window.crash;
-  document.getElementById("crash").showModal();
+  document.getElementById("crash-dialog").showModal();
 };
-document.getElementById("crash").addEventListener("close", () => location.reload());
+document.getElementById("crash-dialog").addEventListener("close", () => location.reload());
 
 init().catch((error) => window.showCrash(String(error)));

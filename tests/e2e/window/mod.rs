@@ -1,1 +1,3 @@
 //! The whole job in the real window.
+
+mod connect;

@@ -5,5 +5,6 @@ mod desk;
 mod inbox;
 mod qa;
 mod review;
+mod topics;
 mod upkeep;
 mod window;

@@ -10,6 +10,7 @@ mod search;
 mod session;
 mod sync;
 mod terminal;
+mod topics;
 mod upkeep;
 mod watch;
 mod workspaces;
@@ -57,6 +58,8 @@ enum Command {
     #[command(flatten)]
     Review(review::Command),
     #[command(flatten)]
+    Topics(topics::Command),
+    #[command(flatten)]
     Qa(qa::Command),
     #[command(flatten)]
     Apps(apps::Command),
@@ -77,6 +80,7 @@ impl Command {
             Self::Outbox(command) => command.run(session).await,
             Self::Inbox(command) => command.run(session).await,
             Self::Review(command) => command.run(session).await,
+            Self::Topics(command) => command.run(session).await,
             Self::Qa(command) => command.run(session).await,
             Self::Apps(command) => command.run(session).await,
             Self::Sandbox(command) => command.run(session).await,

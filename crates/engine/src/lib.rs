@@ -9,6 +9,7 @@ pub mod qa;
 pub mod review;
 pub mod sandbox;
 pub mod search;
+pub mod topics;
 pub mod upkeep;
 
 mod budget_file;

@@ -33,6 +33,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     crate::search::register(&mut table);
     crate::inbox::register(&mut table);
     crate::review::register(&mut table);
+    crate::topics::register(&mut table);
     crate::qa::register(&mut table);
     crate::apps::register(&mut table);
     crate::sandbox::register(&mut table);

@@ -11,6 +11,7 @@ pub mod query;
 pub mod review;
 pub mod sandbox;
 pub mod search;
+pub mod topics;
 pub mod upkeep;
 
 mod alert;

@@ -8,6 +8,7 @@ pub mod inbox;
 pub mod qa;
 pub mod review;
 pub mod search;
+pub mod topics;
 pub mod upkeep;
 
 mod alerts;

@@ -12,6 +12,7 @@ const MIGRATIONS: &[M<'_>] = &[M::up(concat!(
     include_str!("search/schema.sql"),
     include_str!("review/schema.sql"),
     include_str!("inbox/schema.sql"),
+    include_str!("topics/schema.sql"),
     include_str!("qa/schema.sql"),
     include_str!("apps/schema.sql"),
 ))];

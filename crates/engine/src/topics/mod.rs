@@ -1,0 +1,5 @@
+//! Topics, similar threads and the model behind them.
+
+use crate::Table;
+
+pub(crate) fn register(_table: &mut Table) {}

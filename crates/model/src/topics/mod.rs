@@ -1,0 +1,1 @@
+//! Questions grouped by meaning.

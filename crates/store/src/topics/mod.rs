@@ -1,0 +1,1 @@
+//! Threads' questions as vectors.

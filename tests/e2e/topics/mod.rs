@@ -1,0 +1,1 @@
+//! Topics, similar threads and `means:`.

@@ -1,4 +1,6 @@
-//! The QA lab's runs.
+//! The visitor preview's chats, and the QA lab's runs.
+
+mod chats;
 
 /// The tables here that hold the user's own work.
-pub(crate) const OWN_TABLES: &[&str] = &[];
+pub(crate) const OWN_TABLES: &[&str] = &["own_chats"];

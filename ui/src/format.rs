@@ -3,7 +3,7 @@
 use std::{sync::LazyLock, time::Duration};
 
 use jiff::{civil::DateTime, tz::TimeZone};
-use model::Time;
+use model::{Time, review::words};
 
 pub fn zone() -> &'static TimeZone {
     static ZONE: LazyLock<TimeZone> = LazyLock::new(TimeZone::system);
@@ -44,6 +44,11 @@ pub fn moment(time: Time, now: Time) -> String {
     if local(time).date() == local(now).date() { clock(time) } else { date(time) }
 }
 
+/// To the minute: "14:02" today, and "24 Nov, 14:02" on any other day.
+pub fn moment_exactly(time: Time, now: Time) -> String {
+    if local(time).date() == local(now).date() { clock(time) } else { date_time(time) }
+}
+
 fn with_year(time: Time, pattern: &str) -> String {
     let local = local(time);
     let text = local.strftime(pattern).to_string();
@@ -72,14 +77,10 @@ pub fn ago(time: Time, now: Time) -> String {
 
 /// "5,914"
 pub fn number(count: impl TryInto<u64>) -> String {
-    match count.try_into().unwrap_or(0) {
-        small @ ..1000 => small.to_string(),
-        large => format!("{},{:03}", number(large / 1000), large % 1000),
-    }
+    words::count(count.try_into().unwrap_or(0))
 }
 
 /// "1 conversation" or "1,284 conversations", for a noun whose plural adds an s.
 pub fn count(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(0);
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+    words::counted(count.try_into().unwrap_or(0), noun)
 }

@@ -68,11 +68,13 @@ fn follow(
     input: Memo<Option<Result<String>>>,
     matters: Box<dyn Fn(&Changed) -> bool>,
     show: Callback<Option<Vec<u8>>, Result<()>>,
-) -> (Reloader, RwSignal<Option<Error>>, RwSignal<bool>) {
-    let (error, loading) = (RwSignal::new(None), RwSignal::new(true));
+) -> (Reloader, RwSignal<Option<Error>>, Memo<bool>) {
+    let (error, answered) = (RwSignal::new(None), RwSignal::new(None));
+    let loading = Memo::new(move |_| answered.read().as_ref() != Some(&*input.read()));
     let shown = StoredValue::new(None);
     let reloader = Reloader::new(move |turn| {
-        let asking = input.get().map(|input| input.map(|input| call_encoded(name, &input)));
+        let asked = input.get();
+        let asking = asked.clone().map(|input| input.map(|input| call_encoded(name, &input)));
         async move {
             let answer = match asking {
                 Some(Ok(answer)) => answer.await.map(Some),
@@ -92,12 +94,11 @@ fn follow(
                 failure = show.run(answer).err().or(failure);
             }
             super::set_if_changed(error, failure);
-            super::set_if_changed(loading, false);
+            super::set_if_changed(answered, Some(asked));
         }
     });
     Effect::new(move || {
         input.with(|_| ());
-        super::set_if_changed(loading, true);
         reloader.restart();
     });
     listen(move |changed: Changed| {

@@ -2,10 +2,11 @@
 //!
 //! Invariant: the key is sent only when a person asks, since until then the server's address may be half typed.
 
-use icondata_lu::{LuCheck, LuCircleCheck, LuCircleMinus, LuCircleX, LuEye, LuEyeOff, LuX};
+use icondata_lu::{LuCheck, LuCircleCheck, LuCircleMinus, LuCircleX, LuX};
 use leptos::{ev::SubmitEvent, prelude::*};
 use model::{CheckConnection, Connect, ConnectionCheck, DEFAULT_BASE_URL, ErrorKind, Secret};
 
+use super::key::KeyField;
 use crate::{
     app::app,
     bridge::{Task, call},
@@ -21,7 +22,7 @@ pub fn ConnectForm() -> impl IntoView {
     let connection = Memo::new(move |_| CheckConnection {
         base_url: base_url.get(),
         agent: agent.get(),
-        key: Some(key.get()).filter(|key| !key.trim().is_empty()).map(Secret),
+        key: Some(Secret(key.get())),
     });
     let task = Task::new();
     let passed = RwSignal::new(None);
@@ -57,7 +58,7 @@ pub fn ConnectForm() -> impl IntoView {
                 <KeyField label="API key" value=key />
                 <span class="sm dim">"The owner creates one in AssistLoop, under Settings → API Keys."</span>
             </div>
-            <TextField label="Agent ID" value=agent mono=true placeholder="In AssistLoop, under Settings → Integration" />
+            <TextField label="Agent ID" value=agent mono=true hint="In AssistLoop, under Settings → Integration." />
             <details class="advanced">
                 <summary>"Name, history and server"</summary>
                 <div class="advanced-fields">
@@ -80,31 +81,6 @@ fn free_name() -> String {
     let taken = app().workspaces.get_untracked();
     let mut names = std::iter::once("AssistLoop".to_owned()).chain((2..).map(|number| format!("AssistLoop {number}")));
     names.find(|name| !taken.iter().any(|other| other.name.as_str().eq_ignore_ascii_case(name))).unwrap_or_default()
-}
-
-#[component]
-pub fn KeyField(label: &'static str, value: RwSignal<String>) -> impl IntoView {
-    let shown = RwSignal::new(false);
-    view! {
-        <span class="field">
-            <input
-                type=move || if shown.get() { "text" } else { "password" }
-                aria-label=label
-                autocomplete="off"
-                spellcheck="false"
-                bind:value=value
-            />
-            <button
-                type="button"
-                class="btn icon small quiet"
-                aria-label="Show the key"
-                aria-pressed=move || shown.get().to_string()
-                on:click=move |_| shown.update(|shown| *shown = !*shown)
-            >
-                {move || view! { <Icon icon=if shown.get() { LuEyeOff } else { LuEye } /> }}
-            </button>
-        </span>
-    }
 }
 
 /// What a connection needs, and the kind of error that says each is missing.

@@ -1,8 +1,10 @@
 //! The first run, and adding a workspace later: open the sandbox, or connect AssistLoop.
 
 mod form;
+mod key;
 
 use icondata_lu::{LuArrowLeft, LuBot, LuHand, LuHeadphones, LuInbox, LuInfinity, LuLock, LuMessageSquare};
+pub use key::ReplaceKeyForm;
 use leptos::prelude::*;
 use model::OpenSandbox;
 

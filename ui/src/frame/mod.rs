@@ -1,10 +1,15 @@
 //! Everything around the screens: the rail, banners, the status bar, and which workspace and screen are mounted.
 
+mod alerts;
+mod banners;
+mod preferences;
 mod rail;
-mod theme;
+mod status_bar;
 
 use leptos::prelude::*;
 use model::{GetDeskSettings, GetStatus, ListWorkspaces, Topic, WorkspaceInfo, Workspaces};
+pub use preferences::change_preferences;
+pub use rail::Badge;
 
 use crate::{
     app::app,
@@ -12,20 +17,22 @@ use crate::{
     bridge::{self, Live, live, set_if_changed},
     connect::Welcome,
     inbox::InboxScreen,
-    keys,
+    keys::Keys,
     nav::{self, Screen},
     parts::{Confirmation, Problem, Toasts, forget_undo},
     qa::QaScreen,
     reports::ReportsScreen,
     review::ReviewScreen,
-    settings::SettingsScreen,
+    settings::{self, SettingsScreen},
 };
+
+const STATUS_EVERY_SECONDS: i64 = 5;
 
 #[component]
 pub fn Root() -> impl IntoView {
     let app = app();
-    keys::listen_for_shortcuts();
-    theme::follow_preferences();
+    preferences::follow_preferences();
+    alerts::follow_alerts();
     let workspaces = live(&[Topic::Workspaces], || ListWorkspaces);
     Effect::new(move |_| workspaces.value.get().map(adopt));
     let loaded = Memo::new(move |_| workspaces.value.read().is_some());
@@ -39,6 +46,7 @@ pub fn Root() -> impl IntoView {
         }
     };
     view! {
+        <Keys />
         {page}
         <Toasts />
         <Confirmation />
@@ -66,6 +74,10 @@ fn Desk(workspace: WorkspaceInfo) -> impl IntoView {
     let status = live(&[Topic::Status, Topic::Outbox, Topic::Threads], || GetStatus);
     mirror(status, app.status);
     mirror(live(&[Topic::Settings], || GetDeskSettings), app.settings);
+    // Budgets empty and snoozes end with no write to tell of it.
+    let beat = Memo::new(move |_| app.now.get().timestamp().as_second() / STATUS_EVERY_SECONDS);
+    Effect::watch(move || beat.get(), move |_, _, _| status.reload(), false);
+    settings::page_commands();
     on_cleanup(forget_undo);
     let screen = || match nav::screen() {
         Screen::Inbox => view! { <InboxScreen /> }.into_any(),
@@ -77,8 +89,12 @@ fn Desk(workspace: WorkspaceInfo) -> impl IntoView {
     };
     view! {
         <div class="app">
-            <rail::Rail workspace />
-            <main class="desk">{screen}</main>
+            <rail::Rail workspace=workspace.clone() />
+            <main class="desk">
+                <banners::Banner unreadable=status.error />
+                {screen}
+            </main>
+            <status_bar::StatusBar workspace />
         </div>
     }
 }

@@ -16,8 +16,8 @@ pub struct Command {
     pub(super) in_fields: bool,
     pub(super) repeats: bool,
     pub(super) in_palette: bool,
-    when: Rc<dyn Fn() -> bool>,
-    run: Rc<dyn Fn()>,
+    pub(super) when: Rc<dyn Fn() -> bool>,
+    pub(super) run: Rc<dyn Fn()>,
 }
 
 impl Command {

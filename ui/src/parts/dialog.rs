@@ -16,6 +16,9 @@ pub fn Modal(
     #[prop(into)] label: String,
     #[prop(into)] on_close: Callback<()>,
     #[prop(optional)] class: &'static str,
+    /// A click outside closes it: only for a dialog in which nothing can be lost.
+    #[prop(optional)]
+    light_dismiss: bool,
     children: Children,
 ) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
@@ -39,8 +42,13 @@ pub fn Modal(
         event.prevent_default();
         on_close.run(());
     };
+    let press = move |event: web_sys::MouseEvent| {
+        if light_dismiss && event.target() == dialog.get_untracked().map(Into::into) {
+            on_close.run(());
+        }
+    };
     view! {
-        <dialog node_ref=dialog class=format!("dialog {class}") aria-label=label on:cancel=cancel>
+        <dialog node_ref=dialog class=format!("dialog {class}") aria-label=label on:cancel=cancel on:click=press>
             {children()}
         </dialog>
     }

@@ -13,7 +13,7 @@ mod sample;
 mod work;
 
 pub use self::{
-    export::export,
+    export::{export, inert_cell},
     import::{Destination, import},
     quality::quality,
     report::report,

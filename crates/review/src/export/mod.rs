@@ -17,6 +17,7 @@ use model::{
 use serde::Serialize;
 use store::{Db, Result, review::WholeThread, search::Scope};
 
+pub use self::table::inert_cell;
 use self::table::{Column, Csv, Table, Xlsx};
 use crate::{OnProgress, Record, mask::mask};
 

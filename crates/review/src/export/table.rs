@@ -60,7 +60,7 @@ impl<W: Write> Table for Csv<W> {
     fn row(&mut self, cells: &[Cell]) -> Result<(), Failure> {
         for cell in cells {
             match cell {
-                Cell::Text(text) => self.0.write_field(inert(text).as_bytes()),
+                Cell::Text(text) => self.0.write_field(inert_cell(text).as_bytes()),
                 Cell::Number(number) => self.0.write_field(number.to_string()),
                 Cell::Time(time) => self.0.write_field(time.strftime("%F %T").to_string()),
                 Cell::Empty => self.0.write_field(""),
@@ -76,7 +76,7 @@ impl<W: Write> Table for Csv<W> {
 
 /// Puts an apostrophe wherever a formula could begin: at the start, and after a semicolon, which is where Excel
 /// cuts a line in much of Europe.
-fn inert(text: &str) -> Cow<'_, str> {
+pub fn inert_cell(text: &str) -> Cow<'_, str> {
     let is_formula = |text: &str| text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let is_wink = |text: &str| text.starts_with("-)");
     let guarded = |(index, part): (usize, &str)| is_formula(part) && (index == 0 || !is_wink(part));
@@ -177,10 +177,10 @@ mod tests {
     #[test]
     fn no_csv_cell_begins_a_formula() {
         for text in ["=1+1", "+1", "-1+A1", "@SUM(A1)", "\t=1", " \r\n=1", "＝1"] {
-            assert_eq!(inert(text), format!("'{text}"));
+            assert_eq!(inert_cell(text), format!("'{text}"));
         }
-        assert_eq!(inert("ok;=1+1;b"), "ok;'=1+1;b");
-        assert_eq!(inert("a = b; fine ;-)"), "a = b; fine ;-)");
+        assert_eq!(inert_cell("ok;=1+1;b"), "ok;'=1+1;b");
+        assert_eq!(inert_cell("a = b; fine ;-)"), "a = b; fine ;-)");
     }
 
     #[test]

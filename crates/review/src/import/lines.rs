@@ -12,10 +12,11 @@ use std::{
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use model::{
-    Error, Result,
+    ConversationId, Error, Result, Time, one_line,
     review::{check_name, check_note, check_tag},
 };
-use serde_json::error::Category;
+use serde::Deserialize;
+use serde_json::{Value, error::Category};
 
 use crate::record::{Record, is_gzipped};
 
@@ -44,7 +45,7 @@ pub fn read_file(path: &Path, read: &AtomicU64, mut each: impl FnMut(Record) -> 
 }
 
 pub fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    let cause = model::one_line(&cause.to_string(), 400);
+    let cause = one_line(&cause.to_string(), 400);
     Error::invalid(format!("{}: {}. Nothing was imported.", path.display(), cause.trim_end_matches('.')))
 }
 
@@ -56,9 +57,29 @@ fn parse(line: &[u8]) -> Result<Record, String> {
     if !line.trim_start().starts_with('{') {
         return Err("it is not a JSON object. Import takes JSON Lines: one conversation on each line".into());
     }
-    let mut record: Record = serde_json::from_str(line).map_err(|error| explain(&error))?;
+    let mut record: Record =
+        serde_json::from_str(line).map_err(|error| bad_field(line).unwrap_or_else(|| explain(&error)))?;
     check(&mut record).map_err(|error| error.message)?;
     Ok(record)
+}
+
+/// Names the id or time that cannot be read, which serde's own message does not.
+fn bad_field(line: &str) -> Option<String> {
+    const TIME: &str = "a time with its year first and its zone, such as 2026-09-05T10:15:30Z";
+    let conversation: Value = serde_json::from_str(line).ok()?;
+    let wrong_in = |object: &Value, owner: &str| {
+        ["id", "created_at", "updated_at"].into_iter().find_map(|name| {
+            let value = object.get(name).filter(|value| name != "updated_at" || !value.is_null())?;
+            let (reads, kind) = match name {
+                "id" => (ConversationId::deserialize(value).is_ok(), "a UUID"),
+                _ => (Time::deserialize(value).is_ok(), TIME),
+            };
+            (!reads).then(|| format!("`{name}` of {owner} is {}, but must be {kind}", one_line(&value.to_string(), 60)))
+        })
+    };
+    let mut messages = (1..).zip(conversation["messages"].as_array().into_iter().flatten());
+    wrong_in(&conversation, "the conversation")
+        .or_else(|| messages.find_map(|(number, it)| wrong_in(it, &format!("message {number}"))))
 }
 
 fn explain(error: &serde_json::Error) -> String {

@@ -1,0 +1,10 @@
+//! Search, reviews, reports, export and import, against real SQLite files.
+
+mod desk;
+mod export;
+mod forget;
+mod import;
+mod reports;
+mod scoring;
+mod search;
+mod search_rules;

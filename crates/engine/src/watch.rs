@@ -79,6 +79,7 @@ async fn watch_one(engine: Engine, name: WorkspaceName, audience: Option<Audienc
         tokio::select! {
             result = relay(&workspace, audience) => result,
             result = ask_to_watch(&workspace) => result,
+            () = crate::upkeep::tend(&workspace) => Ok(()),
             () = workspace.closed().cancelled() => Ok(()),
         }
     };

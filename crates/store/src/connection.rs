@@ -12,7 +12,7 @@ use std::{
 use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior};
 
-use crate::{Db, Result, Tx, schema};
+use crate::{Db, Result, Tx, schema, upkeep};
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 const IDLE_READERS: usize = 3;
@@ -27,11 +27,14 @@ struct Connections {
     writer: Mutex<Connection>,
     readers: Mutex<Vec<Connection>>,
     on_change: OnceLock<Box<dyn Fn() + Send + Sync>>,
+    /// Last, so that it is let go only once the connections are closed.
+    _in_use: Option<File>,
 }
 
 impl Store {
     /// Opens the file, making or migrating it if need be.
     pub fn open(path: &Path) -> Result<Self> {
+        let in_use = upkeep::share(path)?;
         let mut writer = connect(path)?;
         if schema::is_behind(&writer)? {
             // Two processes may meet a new file together, and SQLite does not wait to switch it to WAL.
@@ -44,21 +47,22 @@ impl Store {
                 schema::migrate(&mut writer, Some(path))?;
             }
         }
-        Ok(Self::with(writer, Some(path.into())))
+        Ok(Self::with(writer, Some(path.into()), Some(in_use)))
     }
 
     pub fn in_memory() -> Result<Self> {
         let mut writer = configure(Connection::open_in_memory()?)?;
         schema::migrate(&mut writer, None)?;
-        Ok(Self::with(writer, None))
+        Ok(Self::with(writer, None, None))
     }
 
-    fn with(writer: Connection, path: Option<PathBuf>) -> Self {
+    fn with(writer: Connection, path: Option<PathBuf>, in_use: Option<File>) -> Self {
         Self(Arc::new(Connections {
             path,
             writer: writer.into(),
             readers: Mutex::default(),
             on_change: OnceLock::new(),
+            _in_use: in_use,
         }))
     }
 
@@ -77,8 +81,9 @@ impl Store {
             return read(&Db::new(&self.0.writer.lock()));
         };
         let idle = self.0.readers.lock().pop();
-        let mut reader = idle.map_or_else(|| connect(path), Ok)?;
-        let result = read(&Db::new(&*reader.transaction()?));
+        let note_damage = |error: &_| upkeep::note_damage(Some(path), error);
+        let mut reader = idle.map_or_else(|| connect(path), Ok).inspect_err(note_damage)?;
+        let result = read(&Db::new(&*reader.transaction()?)).inspect_err(note_damage);
         let mut readers = self.0.readers.lock();
         if readers.len() < IDLE_READERS {
             readers.push(reader);
@@ -98,7 +103,7 @@ impl Store {
 
     /// Lends the writing connection outside any transaction, as `VACUUM`, `ATTACH` and checkpoints need.
     pub(crate) fn maintain<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
-        work(&mut self.0.writer.lock())
+        work(&mut self.0.writer.lock()).inspect_err(|error| upkeep::note_damage(self.path(), error))
     }
 
     fn transact<T>(&self, synchronous: &str, write: impl FnOnce(&Tx<'_>) -> Result<T>) -> Result<T> {

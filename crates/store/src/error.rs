@@ -1,7 +1,7 @@
 //! Why the store could not be read or written, in words that say what to do.
 
 use model::ErrorKind;
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -11,7 +11,7 @@ pub enum Error {
     Full,
     #[error("Another program has locked this workspace's file. Close it and try again.")]
     Locked,
-    #[error("This workspace's file is damaged.")]
+    #[error("This workspace's file is damaged. Try again: Loopdesk then sets it aside and rebuilds it.")]
     Damaged,
     #[error(
         "This workspace was saved by a newer Loopdesk (format {0}). Update Loopdesk to open it; it has not been changed."
@@ -28,6 +28,10 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Self::Full,
+            // What opening the file fails with when there is no room for its index of the log.
+            _ if error.sqlite_error().is_some_and(|cause| cause.extended_code == ffi::SQLITE_IOERR_SHMSIZE) => {
+                Self::Full
+            }
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
             _ => Self::Sqlite(error),

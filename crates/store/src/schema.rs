@@ -31,7 +31,7 @@ pub(crate) fn is_behind(connection: &Connection) -> Result<bool> {
     }
 }
 
-fn format(connection: &Connection) -> Result<u32> {
+pub(crate) fn format(connection: &Connection) -> Result<u32> {
     Ok(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
 }
 

@@ -78,7 +78,7 @@ fn address_file(workspace: &Workspace) -> PathBuf {
     workspace.folder().join("sandbox.json")
 }
 
-fn answers_file(workspace: &Workspace) -> PathBuf {
+pub(crate) fn answers_file(workspace: &Workspace) -> PathBuf {
     workspace.folder().join("answers.yaml")
 }
 

@@ -1,20 +1,23 @@
 //! Diagnosis, backups, the log and webhook hints.
 
-use std::path::Path;
+mod backup;
+mod doctor;
+mod log;
+mod probe;
+mod storage;
+mod webhooks;
 
-use model::Result;
-use store::Store;
+use model::upkeep::*;
 
-use crate::{Home, Table, Workspace};
+pub use self::storage::replace_backups;
+pub(crate) use self::{
+    log::start_log,
+    storage::{open_store, tend},
+    webhooks::listen as while_holding,
+};
+use crate::Table;
 
-pub(crate) fn register(_table: &mut Table) {}
-
-/// Called once in each process, before anything else.
-pub(crate) fn start_log(_home: &Home) {}
-
-pub(crate) fn open_store(path: &Path) -> Result<Store> {
-    Ok(Store::open(path)?)
+pub(crate) fn register(table: &mut Table) {
+    table.add::<Doctor>().add::<Probe>().add::<GetStorage>().add::<TakeRebuiltNotice>();
+    table.add::<BackUp>().add::<Restore>().add::<GetWebhookUrl>().add::<SetWebhooks>();
 }
-
-/// The chores of the process that holds the workspace's lock. The future is dropped when it lets go.
-pub(crate) async fn while_holding(_workspace: &Workspace) {}

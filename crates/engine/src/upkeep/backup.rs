@@ -1,0 +1,147 @@
+//! One file that saves and restores all of the user's own work: every workspace's, and the settings of the data folder.
+//!
+//! Invariants: it holds no key; and the whole file is checked before any of it is restored.
+
+use std::{fs, path::Path};
+
+use model::{
+    Error, Result, Source, WorkspaceInfo,
+    upkeep::{BackUp, BackedUp, Restore, Restored},
+};
+use serde_json::Value;
+use store::upkeep::{Bundle, BundleWriter, Snapshot};
+
+use super::storage::threads_of;
+use crate::{Context, Engine, Handle, Job, blocking, home::write_json, sandbox};
+
+const SETTING: &str = "setting/";
+const WORKSPACE: &str = "workspace/";
+const ANSWERS: &str = "sandbox-answers";
+
+impl Handle for BackUp {
+    async fn handle(self, context: &Context) -> Result<BackedUp> {
+        let (engine, job) = (context.engine().clone(), context.job::<Self>());
+        blocking(move || back_up(&engine, self.file, &job)).await
+    }
+}
+
+impl Handle for Restore {
+    async fn handle(self, context: &Context) -> Result<Vec<Restored>> {
+        let (engine, job) = (context.engine().clone(), context.job::<Self>());
+        let restored = blocking(move || restore(&engine, &self, &job)).await;
+        context.engine().announce_workspaces();
+        restored
+    }
+}
+
+fn back_up(engine: &Engine, file: std::path::PathBuf, job: &Job) -> Result<BackedUp> {
+    let home = engine.home();
+    let all = home.workspaces()?;
+    if all.is_empty() {
+        return Err(Error::invalid("There is no workspace yet, so there is nothing to back up."));
+    }
+    let bundle = BundleWriter::create(&file)?;
+    for entry in fs::read_dir(home.path()).map_err(|error| Error::file(home.path(), error))?.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if is_setting(&name) {
+            bundle.add_document(&format!("{SETTING}{name}"), &read(&entry.path())?)?;
+        }
+    }
+    for (done, info) in (0..).zip(&all) {
+        job.progress(done, Some(all.len() as u64));
+        job.check()?;
+        let name = format!("{WORKSPACE}{done}");
+        let named = |error: Error| Error { message: format!("{}: {error}", info.name), ..error };
+        let workspace = engine.workspace(&info.name).map_err(named)?;
+        let snapshot = workspace.store().snapshot(threads_of(&info.source), workspace.folder());
+        bundle.add_snapshot(&name, &snapshot.map_err(|error| named(error.into()))?)?;
+        bundle.add_document(&name, &serde_json::to_string(info).map_err(Error::failed)?)?;
+        let answers = sandbox::answers_file(&workspace);
+        if info.source == Source::Sandbox && answers.exists() {
+            bundle.add_document(ANSWERS, &read(&answers)?)?;
+        }
+    }
+    Ok(BackedUp { bytes: bundle.finish()?, file, workspaces: all.into_iter().map(|info| info.name).collect() })
+}
+
+fn restore(engine: &Engine, request: &Restore, job: &Job) -> Result<Vec<Restored>> {
+    let (home, bundle) = (engine.home(), Bundle::open(&request.file)?);
+    let unreadable = |error| Error::invalid(format!("{}: this backup is damaged ({error}).", request.file.display()));
+    let (mut settings, mut workspaces, mut answers) = (Vec::new(), Vec::new(), None);
+    for (name, text) in bundle.documents()? {
+        job.check()?;
+        if let Some(name) = name.strip_prefix(SETTING).filter(|name| is_setting(name)) {
+            // One that was unreadable when it was saved is of no use now.
+            settings.extend(serde_json::from_str::<Value>(&text).map(|value| (home.path().join(name), value)));
+        } else if name.starts_with(WORKSPACE) {
+            let info: WorkspaceInfo = serde_json::from_str(&text).map_err(unreadable)?;
+            workspaces.push((info, bundle.snapshot(&name, home.path())?));
+        } else if name == ANSWERS {
+            answers = Some(text);
+        }
+    }
+    let total = workspaces.len() as u64;
+    let mut restored = Vec::new();
+    for (done, (info, snapshot)) in (0..).zip(workspaces) {
+        job.progress(done, Some(total));
+        restored.push(restore_workspace(engine, info, &snapshot, answers.as_deref(), request.replace)?);
+    }
+    for (file, value) in settings.into_iter().filter(|(file, _)| request.replace || !file.exists()) {
+        write_json(&file, &value)?;
+    }
+    Ok(restored)
+}
+
+fn restore_workspace(
+    engine: &Engine,
+    info: WorkspaceInfo,
+    snapshot: &Snapshot,
+    answers: Option<&str>,
+    replace: bool,
+) -> Result<Restored> {
+    let (info, is_new) = place_for(info, &engine.home().workspaces()?)?;
+    if is_new {
+        engine.home().add_workspace(&info)?;
+    }
+    let workspace = engine.workspace(&info.name)?;
+    let merged = workspace.store().restore(snapshot, replace)?;
+    if let Some(answers) = answers.filter(|_| info.source == Source::Sandbox) {
+        let file = sandbox::answers_file(&workspace);
+        if replace || read(&file).ok().is_none_or(|present| present == ::sandbox::DEFAULT_ANSWERS) {
+            fs::write(&file, answers).map_err(|error| Error::file(&file, error))?;
+        }
+    }
+    Ok(Restored { workspace: info.name, needs_key: is_new && matches!(info.source, Source::Live { .. }), merged })
+}
+
+/// The workspace here that is the backup's, or else a new one under a free name. A live one is known by its agent.
+fn place_for(saved: WorkspaceInfo, here: &[WorkspaceInfo]) -> Result<(WorkspaceInfo, bool)> {
+    let is_same = |info: &&WorkspaceInfo| match (&info.source, &saved.source) {
+        (Source::Live { agent, .. }, Source::Live { agent: saved, .. }) => agent == saved,
+        (Source::Sandbox, Source::Sandbox) => true,
+        _ => false,
+    };
+    if let Some(info) = here.iter().filter(is_same).max_by_key(|info| info.name == saved.name) {
+        return Ok((info.clone(), false));
+    }
+    let short: String = saved.name.as_str().chars().take(56).collect();
+    let (mut name, mut attempt) = (saved.name, 1);
+    while let Some(taken) = here.iter().find(|info| info.name == name) {
+        if taken.source == saved.source {
+            return Ok((taken.clone(), false));
+        }
+        attempt += 1;
+        name = format!("{short} {attempt}").parse()?;
+    }
+    Ok((WorkspaceInfo { name, source: saved.source }, true))
+}
+
+/// Also keeps a name from the file from being a path.
+fn is_setting(file_name: &str) -> bool {
+    let plain = |stem: &str| !stem.is_empty() && stem.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    file_name.strip_suffix(".json").is_some_and(plain)
+}
+
+fn read(file: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(file).map_err(|error| Error::file(file, error))?).into_owned())
+}

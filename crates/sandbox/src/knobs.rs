@@ -3,7 +3,7 @@
 //! Invariant: the table names exactly the fields of [`Settings`].
 
 use KnobGroup::{Agent, Limits, OpenPoints, Traffic};
-use KnobKind::{Choice, Number, OptionalNumber, OptionalText, Toggle};
+use KnobKind::{Choice, Number, OptionalNumber, OptionalText, SignedNumber, Toggle};
 use serde_json::Value;
 
 use crate::{Error, Result, Settings};
@@ -40,6 +40,7 @@ impl KnobGroup {
 pub enum KnobKind {
     Toggle,
     Number,
+    SignedNumber,
     OptionalNumber,
     OptionalText,
     Choice(&'static [&'static str]),
@@ -63,7 +64,8 @@ impl Knob {
             OptionalNumber | OptionalText if text.is_empty() => return Ok(Value::Null),
             OptionalText => return Ok(text.into()),
             Toggle => (word.parse::<bool>().ok().map(Value::from), "true or false".into()),
-            Number | OptionalNumber => (text.parse::<i32>().ok().map(Value::from), "a whole number".into()),
+            Number | OptionalNumber => (text.parse::<u32>().ok().map(Value::from), "a whole number, 0 or more".into()),
+            SignedNumber => (text.parse::<i32>().ok().map(Value::from), "a whole number".into()),
             Choice(words) => (words.contains(&word.as_str()).then(|| word.into()), words.join(" or ")),
         };
         value.ok_or_else(|| Error::Invalid(format!("{} takes {expected}, not “{text}”.", self.label)))
@@ -105,7 +107,7 @@ pub const KNOBS: &[Knob] = &[
     knob(OpenPoints, "fractional_seconds", Toggle, "Times end in .000000", "Otherwise they have no fraction"),
     knob(OpenPoints, "unknown_fields", Toggle, "Unknown fields", "Threads and messages carry a field that the reference lacks"),
     knob(OpenPoints, "html_without_accept", Toggle, "HTML errors", "Without Accept: application/json, errors are redirects and pages"),
-    knob(OpenPoints, "clock_skew_seconds", Number, "Clock skew", "Seconds that the server's clock is ahead; negative for behind"),
+    knob(OpenPoints, "clock_skew_seconds", SignedNumber, "Clock skew", "Seconds that the server's clock is ahead; negative for behind"),
 ];
 
 #[cfg(test)]
@@ -124,6 +126,7 @@ mod tests {
             let values = match knob.kind {
                 Toggle => vec![json!(true), json!(false)],
                 Number => vec![json!(7)],
+                SignedNumber => vec![json!(-7)],
                 OptionalNumber => vec![json!(7), json!(null)],
                 OptionalText => vec![json!("http://127.0.0.1:9/hook"), json!(null)],
                 Choice(words) => words.iter().map(|word| json!(word)).collect(),

@@ -23,7 +23,7 @@ fn flag(knob: &'static Knob) -> Arg {
             return switch.long(&*name.leak()).help(help).value_parser(read);
         }
         KnobKind::Number if knob.name.ends_with("_ms") => ("MS", String::new()),
-        KnobKind::Number | KnobKind::OptionalNumber => ("N", String::new()),
+        KnobKind::Number | KnobKind::SignedNumber | KnobKind::OptionalNumber => ("N", String::new()),
         KnobKind::OptionalText => ("URL", String::new()),
         KnobKind::Choice(words) => ("WORD", format!(": {}", words.join(", "))),
     };

@@ -33,7 +33,7 @@ async fn steer(context: &Context, command: Command) -> Result<SandboxState> {
 fn describe(knob: &sandbox::Knob, value: String) -> Knob {
     let control = match knob.kind {
         KnobKind::Toggle => Control::Toggle,
-        KnobKind::Number | KnobKind::OptionalNumber => Control::Number,
+        KnobKind::Number | KnobKind::SignedNumber | KnobKind::OptionalNumber => Control::Number,
         KnobKind::OptionalText => Control::Text,
         KnobKind::Choice(words) => Control::Choice(words.iter().map(|&word| word.into()).collect()),
     };

@@ -1,5 +1,7 @@
 //! The tray icon: how many wait, and the way back to a closed window.
 
+use std::panic::{self, AssertUnwindSafe};
+
 use tauri::{
     AppHandle,
     menu::{Menu, MenuItem, PredefinedMenuItem},
@@ -29,7 +31,9 @@ pub fn is_available() -> bool {
 
 /// Whether the icon is there to click. It is made when first needed, since at login the tray may come later than we do.
 pub fn is_showing(app: &AppHandle) -> bool {
-    is_available() && (app.tray_by_id(ID).is_some() || create(app).is_ok())
+    // On Linux the tray's library is loaded on first use, and its absence is a panic.
+    let created = || panic::catch_unwind(AssertUnwindSafe(|| create(app))).is_ok_and(|created| created.is_ok());
+    is_available() && (app.tray_by_id(ID).is_some() || created())
 }
 
 pub fn show_count(app: &AppHandle, waiting: u32) {

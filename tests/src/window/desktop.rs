@@ -55,8 +55,12 @@ impl Desktop {
         let mut command = Command::new(program.as_ref());
         without_own_settings(&mut command);
         command.env("DISPLAY", &self.display).env("HOME", self.folder()).env_remove("WAYLAND_DISPLAY");
-        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/bus", self.folder().display()));
+        command.env("DBUS_SESSION_BUS_ADDRESS", self.bus_address()).env("NO_AT_BRIDGE", "1");
         command
+    }
+
+    pub fn bus_address(&self) -> String {
+        format!("unix:path={}/bus", self.folder().display())
     }
 
     /// Runs a tool such as `xdotool` and gives what it printed.
@@ -98,6 +102,12 @@ impl Desktop {
     /// The title of Loopdesk's window, or `None` while it is hidden.
     pub fn window_title(&self) -> Option<String> {
         Some(self.on_window(&["getwindowname"])).filter(|title| !title.is_empty())
+    }
+
+    /// Closes Loopdesk's window as its close button would.
+    pub fn close_window(&self) {
+        self.on_window(&["windowactivate", "--sync"]);
+        self.run("xdotool", &["key", "alt+F4"]);
     }
 
     /// Runs an `xdotool` command on Loopdesk's window.

@@ -13,7 +13,10 @@ unset WAYLAND_DISPLAY XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME XDG_CURRENT_D
 mkdir -m 700 run bin
 
 await() {
-  for _ in $(seq 1200); do "$@" >/dev/null 2>&1 && return || sleep 0.05; done
+  for _ in $(seq 1200); do
+    if "$@" >/dev/null 2>&1; then return; fi
+    sleep 0.05
+  done
   echo "never succeeded: $*"
   exit 1
 }

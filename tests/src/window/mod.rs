@@ -35,8 +35,9 @@ impl Window {
 
     /// Kills the app, with SIGKILL. The desktop and its keychain stay.
     pub async fn kill(&self) {
-        let pid = self.desktop.read("app.pid");
-        self.desktop.run("bash", &["-c", &format!("kill -KILL {pid}")]);
+        if self.is_running() {
+            self.desktop.run("bash", &["-c", &format!("kill -KILL {}", self.desktop.read("app.pid"))]);
+        }
         wait_until("the app to end", || !self.is_running());
         _ = self.client.clone().close().await;
     }
@@ -58,6 +59,13 @@ impl Window {
             Ok(value) => value,
             Err(cause) => self.fail(&format!("a script failed: {cause}")),
         }
+    }
+
+    /// Waits until the first poll has answered. A handoff after this alerts by itself, not as part of a summary.
+    pub async fn wait_until_synced(&self) {
+        let ready =
+            poll(async || self.call("GetStatus", Value::Null).await["sync"]["ready"].as_bool().filter(|&it| it));
+        ready.await.unwrap_or_else(|| self.fail("gave up waiting for the first poll"));
     }
 
     /// Runs an operation in the selected workspace through the window's own bridge, to set a scene.
@@ -100,11 +108,15 @@ impl Window {
         serde_json::from_value(self.js(body, &[css.into()]).await).unwrap()
     }
 
+    pub async fn set_preference(&self, name: &str, value: Value) {
+        let mut preferences = self.call("GetPreferences", Value::Null).await;
+        preferences[name] = value;
+        self.call("SetPreferences", preferences).await;
+    }
+
     /// `light` or `dark`.
     pub async fn set_theme(&self, theme: &str) {
-        let mut preferences = self.call("GetPreferences", Value::Null).await;
-        preferences["theme"] = theme.into();
-        self.call("SetPreferences", preferences).await;
+        self.set_preference("theme", theme.into()).await;
         self.wait_for(&format!("html[data-theme={theme}]")).await;
     }
 

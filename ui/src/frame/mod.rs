@@ -92,6 +92,7 @@ fn Desk(workspace: WorkspaceInfo) -> impl IntoView {
             <rail::Rail workspace=workspace.clone() />
             <main class="desk">
                 <banners::Banner unreadable=status.error />
+                <settings::upkeep::RebuiltNotice />
                 {screen}
             </main>
             <status_bar::StatusBar workspace />

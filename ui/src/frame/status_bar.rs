@@ -16,6 +16,8 @@ use crate::{
 /// Handoffs are looked for every second, so this long without an answer is worth a warning.
 const STALE_AFTER: Duration = Duration::from_secs(30);
 const BUDGET_WARNING_PERCENT: u32 = 80;
+/// What a sandbox reports while its limits are off.
+const NO_LIMIT: u32 = 1_000_000;
 
 #[component]
 pub fn StatusBar(workspace: WorkspaceInfo) -> impl IntoView {
@@ -118,9 +120,12 @@ fn Budgets() -> impl IntoView {
             let (used, limit) = usage.get().map(|usage| (usage.used, usage.limit))?;
             let percent = percent(used, limit);
             let warn = percent > BUDGET_WARNING_PERCENT;
+            let limited = limit < NO_LIMIT;
             Some(view! {
                 <span class="row budget" class:warn=warn>
-                    {name}<Meter percent warn /><span class="num">{format::number(used)}"/"{format::number(limit)}</span>
+                    {name}
+                    {limited.then(|| view! { <Meter percent warn /> })}
+                    <span class="num">{format::number(used)}{limited.then(|| format!("/{}", format::number(limit)))}</span>
                 </span>
             })
         }

@@ -57,7 +57,8 @@ mod tests {
             visitor: visitor.to_string(),
             preview: "Where is it?".into(),
         };
-        let alert = Alert { at: Time::default(), threads: visitors.iter().map(thread).collect() };
+        let alert =
+            Alert { at: Time::default(), summary: visitors.len() > 1, threads: visitors.iter().map(thread).collect() };
         Announcement::new(&alert, &WorkspaceName::sandbox(), true)
     }
 

@@ -13,10 +13,12 @@ mod sample;
 mod work;
 
 pub use self::{
-    export::{export, inert_cell},
+    coverage::{Counted, coverage},
+    export::{Cell, Column, Csv, Failure, Out, Table, export, inert_cell, write_whole},
     import::{Destination, import},
+    mask::mask_contacts,
     quality::quality,
-    report::report,
+    report::{percentiles, report},
     sample::{draw_sample, sample},
     work::{Author, forget, set_tags},
 };

@@ -89,7 +89,7 @@ impl Tally {
 }
 
 /// By nearest rank.
-fn percentiles(values: &mut [u64]) -> Percentiles {
+pub fn percentiles(values: &mut [u64]) -> Percentiles {
     values.sort_unstable();
     let at = |percent: usize| Some(values[(values.len() * percent).div_ceil(100).checked_sub(1)?]);
     Percentiles { median: at(50), p90: at(90) }

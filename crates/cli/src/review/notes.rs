@@ -2,7 +2,7 @@
 
 use model::{
     ConversationId, GetThread, MessageId,
-    review::{AddNote, DeleteNote, GetLocalWork, ListTags, LocalWork, NoteId, TagThread},
+    review::{AddNote, DeleteNote, EditNote, GetLocalWork, ListTags, LocalWork, NoteId, TagThread},
 };
 
 use super::scoring::describe_review;
@@ -22,12 +22,15 @@ pub enum Command {
         /// The criterion that the comment is about
         #[arg(long, requires = "on")]
         criterion: Option<String>,
+        /// Change the text of this note instead
+        #[arg(long, value_name = "NOTE_ID", conflicts_with = "on", value_parser = note_id)]
+        edit: Option<NoteId>,
     },
     /// Print a thread's notes, tags and reviews
     Notes {
         id: ConversationId,
         /// Delete this note first
-        #[arg(long, value_name = "NOTE_ID", value_parser = |text: &str| text.parse().map(NoteId))]
+        #[arg(long, value_name = "NOTE_ID", value_parser = note_id)]
         delete: Option<NoteId>,
     },
     /// Tag a thread, on this computer only
@@ -43,12 +46,19 @@ pub enum Command {
     Tags,
 }
 
+fn note_id(text: &str) -> Result<NoteId, &'static str> {
+    text.parse().map(NoteId).map_err(|_| "`loopdesk notes ID` shows each note's id")
+}
+
 impl Command {
     pub async fn run(self, session: &Session) -> Outcome {
         match self {
-            Self::Note { id, text, on, criterion } => {
-                let note =
-                    session.call(AddNote { id, text: terminal::text_or_stdin(text)?, message: on, criterion }).await?;
+            Self::Note { id, text, on, criterion, edit } => {
+                let text = terminal::text_or_stdin(text)?;
+                let note = match edit {
+                    Some(note) => session.call(EditNote { note, text }).await?,
+                    None => session.call(AddNote { id, text, message: on, criterion }).await?,
+                };
                 session.print(&note, || "Noted, on this computer only.".into())?;
             }
             Self::Notes { id, delete } => {

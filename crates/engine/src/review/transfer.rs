@@ -51,7 +51,12 @@ async fn import(context: &Context, request: Import) -> Result<Imported> {
 
 impl Handle for ForgetVisitor {
     async fn handle(self, context: &Context) -> Result<Forgotten> {
-        let store = context.workspace()?.store().clone();
-        blocking(move || Ok(review::forget(&store, &self, Time::now())?)).await
+        let (workspace, erases) = (context.workspace()?, !self.dry_run);
+        let store = workspace.store().clone();
+        let forgotten = blocking(move || Ok(review::forget(&store, &self, Time::now())?)).await?;
+        if erases {
+            crate::upkeep::replace_backups(&workspace).await?;
+        }
+        Ok(forgotten)
     }
 }

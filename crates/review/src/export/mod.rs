@@ -17,16 +17,19 @@ use model::{
 use serde::Serialize;
 use store::{Db, Result, review::WholeThread, search::Scope};
 
-pub use self::table::inert_cell;
-use self::table::{Column, Csv, Table, Xlsx};
+use self::table::Xlsx;
+pub use self::{
+    file::write_whole,
+    table::{Cell, Column, Csv, Table, inert_cell},
+};
 use crate::{OnProgress, Record, mask::mask};
 
-type Out<'a> = &'a mut (dyn Write + Send);
+pub type Out<'a> = &'a mut (dyn Write + Send);
 
 pub fn export(db: &Db<'_>, request: &Export, calendar: &Calendar, progress: OnProgress<'_>) -> Result<Exported> {
     let scope = Scope::new(&request.query, calendar.clone())?;
     let mut job = Job { db, request, calendar, progress };
-    file::write_whole(request.path.as_deref(), |out| match request.content {
+    write_whole(request.path.as_deref(), |out| match request.content {
         Content::Messages | Content::Threads => job.threads(&scope, out),
         Content::Report => job.report(out),
         Content::Quality => job.quality(out),
@@ -179,7 +182,7 @@ fn page(out: Out<'_>, markup: maud::Markup) -> Result<(), Failure> {
 
 /// Why the output could not be written.
 #[derive(Debug, thiserror::Error)]
-enum Failure {
+pub enum Failure {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]

@@ -13,6 +13,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use model::{
     ConversationId, Error, Result, Time, one_line,
+    query::tokenize,
     review::{check_name, check_note, check_tag},
 };
 use serde::Deserialize;
@@ -87,6 +88,9 @@ fn explain(error: &serde_json::Error) -> String {
     let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
     match error.classify() {
         Category::Eof => "it ends in the middle of a conversation. Each must stand whole on one line".into(),
+        Category::Syntax if cause == "trailing characters" => {
+            "more follows its conversation. Each must have a line of its own, ended by LF or CRLF".into()
+        }
         Category::Syntax => format!("it is not valid JSON ({cause} at column {})", error.column()),
         Category::Data | Category::Io => format!("{cause} (before column {})", error.column()),
     }
@@ -94,12 +98,12 @@ fn explain(error: &serde_json::Error) -> String {
 
 fn check(record: &mut Record) -> Result<()> {
     let conversation = &mut record.conversation;
-    conversation.origin = plain(conversation.origin.as_str());
-    conversation.status = plain(conversation.status.as_str());
-    conversation.response_mode = plain(conversation.response_mode.as_str());
+    conversation.origin = known(conversation.origin.as_str(), &["widget", "email", "public_api"]);
+    conversation.status = known(conversation.status.as_str(), &["open", "closed"]);
+    conversation.response_mode = known(conversation.response_mode.as_str(), &["ai", "human"]);
     for message in record.messages.iter_mut().flatten() {
         if let model::Role::Other(role) = &message.role {
-            message.role = plain(role);
+            message.role = known(role, &["visitor", "assistant", "human"]);
         }
     }
     let local = &mut record.local;
@@ -113,9 +117,12 @@ fn check(record: &mut Record) -> Result<()> {
     local.scorecards.iter().try_for_each(|scorecards| scorecards.check())
 }
 
-/// `Open` typed by hand is `open`, and not a status that Loopdesk has never heard of.
-fn plain<T: for<'a> From<&'a str>>(value: &str) -> T {
-    T::from(&value.trim().to_lowercase())
+/// `Open` or `Public API` typed by hand is one of `words`. Any other value is kept as it is.
+fn known<T: for<'a> From<&'a str>>(value: &str, words: &[&str]) -> T {
+    let mut tokens = Vec::new();
+    tokenize(value, |token| tokens.push(token.text.to_owned()));
+    let folded = tokens.join("_");
+    T::from(if words.contains(&folded.as_str()) { &folded } else { value })
 }
 
 struct Counted<'a> {

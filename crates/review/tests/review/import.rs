@@ -93,6 +93,7 @@ fn a_bad_line_is_reported_by_number_and_nothing_is_imported() {
     headless.as_object_mut().unwrap().remove("messages");
     for (bad, cause) in [
         (good.to_string().as_bytes()[..90].to_vec(), "ends in the middle"),
+        (format!("{good}\r{good}").into_bytes(), "a line of its own"),
         (b"id,content".to_vec(), "not a JSON object"),
         (b"{'id': 1}".to_vec(), "not valid JSON"),
         (b"{\"id\": \"caf\xE9\"}".to_vec(), "not UTF-8"),
@@ -129,7 +130,7 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
     for variant in [
         format!("\u{FEFF}{}", clean.replace('\n', "\r\n\r\n")).as_bytes(),
         clean.trim_end().as_bytes(),
-        clean.replace("\"closed\"", "\"Closed\"").replace("\"human\"", "\"HUMAN \"").as_bytes(),
+        clean.replace("\"closed\"", "\"Closed\"").replace("\"human\"", "\"HUMAN. \"").as_bytes(),
         clean.replace("T12:00:00.000000Z", " 13:00:00+01:00").as_bytes(),
         &utf16,
     ] {

@@ -3,8 +3,9 @@
 ALTER TABLE threads ADD COLUMN recency INTEGER
     GENERATED ALWAYS AS (min(max(last_activity / 1000000, 0), 0xFFFFFFFFF) << 26 | key);
 
--- Common filters are answered within these two; each rare state has a small index of its own.
+-- Common filters are answered within these three; each rare state has a small index of its own.
 CREATE INDEX threads_by_recency ON threads (recency, created_at, last_activity, origin, handed_off, deleted_at);
+CREATE INDEX threads_by_key ON threads (key, created_at, last_activity, origin, status, mode, handed_off, deleted_at);
 CREATE INDEX threads_by_status ON threads (status, recency, mode, waiting_since, deleted_at);
 CREATE INDEX threads_unread ON threads (recency) WHERE unread;
 CREATE INDEX threads_mine ON threads (recency) WHERE mine;

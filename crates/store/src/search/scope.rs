@@ -77,7 +77,7 @@ enum Test {
 
 impl Builder<'_> {
     fn build(mut self, query: &Query) -> Matching {
-        let (mut wanted, mut unwanted, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut wanted, mut unwanted, mut conditions, mut rare) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         // A reply that failed because its thread was deleted must stay within reach.
         let wants_unsent = query.required().any(|filter| *filter == Filter::Has(Part::Unsent));
         if !query.asks_for(State::Deleted) && !wants_unsent {
@@ -93,6 +93,7 @@ impl Builder<'_> {
             match (tests.as_slice(), tests.iter().map(in_index).collect::<Option<Vec<_>>>()) {
                 ([(true, Test::Index(text))], _) => unwanted.push(text.clone()),
                 (_, Some(alternatives)) => wanted.push(format!("({})", alternatives.join(" OR "))),
+                (_, None) if literals.iter().all(is_rare) => rare.push(self.any_of(tests)),
                 (_, None) => conditions.push(self.any_of(tests)),
             }
         }
@@ -103,11 +104,16 @@ impl Builder<'_> {
                 text = format!("({text}) NOT ({})", unwanted.join(" OR "));
             }
             let text = self.bind(text);
-            matching.sql =
-                format!("FROM search CROSS JOIN threads t ON t.key = {KEY_OF_ENTRY} WHERE search MATCH {text}");
+            matching.sql = format!(
+                "FROM search CROSS JOIN threads t INDEXED BY threads_by_key ON t.key = {KEY_OF_ENTRY} WHERE search MATCH {text}"
+            );
             matching.recency = "search.rowid";
+            if !rare.is_empty() {
+                // Listing the few threads once spares a look at the row of every thread that has the words.
+                rare = vec![format!("+({KEY_OF_ENTRY}) IN (SELECT t.key FROM threads t WHERE {})", rare.join(" AND "))];
+            }
         }
-        matching.sql.extend(conditions.iter().flat_map(|condition| [" AND ", condition]));
+        matching.sql.extend(rare.iter().chain(&conditions).flat_map(|condition| [" AND ", condition]));
         Matching { params: self.params, ..matching }
     }
 
@@ -184,6 +190,16 @@ impl Builder<'_> {
             State::Passed => reviewed("passed"),
             State::Failed => reviewed("NOT passed"),
         }
+    }
+}
+
+/// Whether an index of its own lists the threads that pass it.
+fn is_rare(literal: &Literal) -> bool {
+    match literal.filter() {
+        Some(Filter::Is(state)) => !matches!(state, State::Open | State::Closed | State::Ai | State::Human),
+        Some(Filter::Has(part)) => !matches!(part, Part::Handoff | Part::Question | Part::Reply | Part::Messages),
+        Some(Filter::Tag(_) | Filter::Id(_) | Filter::Score(..) | Filter::Reviewed(_) | Filter::Missed(_)) => true,
+        _ => false,
     }
 }
 

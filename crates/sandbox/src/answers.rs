@@ -11,6 +11,7 @@ use std::time::SystemTime;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use uuid::Uuid;
 
 use crate::{Action, Error, Result};
@@ -75,7 +76,8 @@ impl Default for Answers {
 
 impl Answers {
     fn parse(yaml: &str) -> Result<Self> {
-        let answers: Self = serde_saphyr::from_str(yaml).map_err(|error| Error::Answers(error.to_string()))?;
+        let answers: Self =
+            serde_saphyr::from_str(yaml).map_err(|error| Error::Answers(error.without_snippet().to_string()))?;
         match answers.answers.iter().find(|answer| answer.action.is_some() && answer.say.0.is_empty()) {
             Some(answer) => Err(Error::Answers(format!("the answer to {:?} has an action but no `say`", answer.ask.0))),
             None => Ok(answers),
@@ -84,11 +86,10 @@ impl Answers {
 
     /// The answer with the longest phrase that the question holds; of equals, the earliest.
     pub fn find(&self, question: &str) -> Option<&Answer> {
-        let question = question.to_lowercase();
+        let question = folded(question);
         let stems: Vec<_> = stems(&question).collect();
         let scored = self.answers.iter().filter_map(|answer| {
-            let best =
-                answer.ask.0.iter().filter_map(|phrase| score(&phrase.to_lowercase(), &question, &stems)).max()?;
+            let best = answer.ask.0.iter().filter_map(|phrase| score(&folded(phrase), &question, &stems)).max()?;
             Some(((answer.first, best), answer))
         });
         scored.rev().max_by_key(|(rank, _)| *rank).map(|(_, answer)| answer)
@@ -107,6 +108,11 @@ impl Answers {
             answered: false,
         })
     }
+}
+
+/// Without letter case, accents or full-width forms.
+pub(crate) fn folded(text: &str) -> String {
+    text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
 }
 
 /// How many words the phrase has, if the question holds them all. Scripts without spaces match as substrings.
@@ -215,6 +221,7 @@ mod tests {
         assert!(reply("What is your RETURN policy?").unwrap().contains("30 days"));
         assert!(reply("hi, when is the refund for my return due").unwrap().contains("working days"));
         assert!(DEFAULT.find("Where is my refund? Get me a human").unwrap().hand_off);
+        assert!(reply("ＤＥＶＯＬＵＣＩＯＮ").unwrap().contains("30 días"));
         assert!(reply("请问可以退货吗").unwrap().contains("30"));
     }
 

@@ -46,8 +46,12 @@ fn open(path: &Path) -> io::Result<impl BufRead> {
 }
 
 fn parse(line: &str) -> Result<NewThread, String> {
-    let thread: NewThread = serde_json::from_str(line)
-        .map_err(|error| format!("not a conversation: {}", error.to_string().replace(" at line 1 ", " at ")))?;
+    let thread: NewThread = serde_json::from_str(line).map_err(|error| {
+        format!(
+            "each line must be one conversation as a JSON object, and this is not ({})",
+            error.to_string().replace(" at line 1 ", " at ")
+        )
+    })?;
     // Every other field has a default, so any JSON object at all would pass for a conversation.
     match (thread.id, thread.created_at) {
         (Some(_), Some(_)) => Ok(thread),

@@ -79,7 +79,7 @@ const fn knob(group: KnobGroup, name: &'static str, kind: KnobKind, label: &'sta
 #[rustfmt::skip]
 pub const KNOBS: &[Knob] = &[
     knob(Traffic, "visitors_per_minute", Number, "Simulated visitors",
-        "New chats a minute. Some ask for a person, and they answer your replies"),
+        "New chats a minute; 0 is off. Some ask for a person, and they answer your replies"),
     knob(Traffic, "webhook_url", OptionalText, "Webhook address",
         "A loopback URL that is told of replies and handoffs on public API threads"),
 

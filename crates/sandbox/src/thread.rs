@@ -6,6 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
+use crate::answers::folded;
+
 /// An enum of the API's words. `Other` plays a word that a later AssistLoop may add; the first word is the default.
 macro_rules! words {
     ($name:ident { $($variant:ident = $word:literal),+ }) => {
@@ -36,8 +38,12 @@ macro_rules! words {
         }
 
         impl From<String> for $name {
+            /// As a file may spell it: ` Open.` is `open`.
             fn from(word: String) -> Self {
-                word.as_str().into()
+                match folded(&word).trim_matches(|c: char| !c.is_alphanumeric()).into() {
+                    Self::Other(_) => Self::Other(word),
+                    known => known,
+                }
             }
         }
 

@@ -100,6 +100,7 @@ async fn check_storage(context: &Context, workspace: &Workspace, report: &mut Re
     if workspace.info().source != Source::Archive {
         let outbox = workspace.read(|db| db.outbox_counts()).await?;
         match outbox.unconfirmed + outbox.held + outbox.failed {
+            0 if outbox.queued == 0 => report.note("Outbox", true, "Empty."),
             0 => report.note("Outbox", true, format!("{} queued.", counted(outbox.queued, "write"))),
             stuck => report.note(
                 "Outbox",

@@ -87,7 +87,7 @@ async fn simulated_visitors_come_at_their_rate_and_answer_a_human() {
 #[tokio::test(start_paused = true)]
 async fn a_bad_line_is_named_and_nothing_of_its_file_is_loaded() {
     let (site, file) = (Site::new(), tempfile::NamedTempFile::new().unwrap());
-    let good = json!({ "id": site.agent(), "created_at": "2026-01-01T00:00:00Z", "messages": [{ "role": "bot", "content": null }] });
+    let good = json!({ "id": site.agent(), "status": " Closed", "created_at": "2026-01-01T00:00:00Z", "messages": [{ "role": "bot", "content": null }] });
     for bad in ["{\"id\": 5}".to_owned(), "{}".to_owned(), good.to_string()] {
         std::fs::write(&file, format!("\u{feff}{good}\r\n\r\n{bad}\r\n")).unwrap();
         let problem = site.load(file.path()).unwrap_err().to_string();
@@ -95,6 +95,7 @@ async fn a_bad_line_is_named_and_nothing_of_its_file_is_loaded() {
     }
     std::fs::write(&file, good.to_string()).unwrap();
     assert_eq!(site.load(file.path()).unwrap(), 1);
+    assert_eq!(site.threads().unwrap()[0].status, Status::Closed);
     assert_eq!(site.get(&format!("/{}/messages", site.agent())).await.json["data"][0]["role"], "bot");
 }
 

@@ -38,6 +38,12 @@ pub(super) fn editor(steering: Steering) -> impl IntoView {
     view! {
         <div class="col answers">
             <Problem error=problem />
+            <div class="row">
+                <button class="btn" on:click=move |_| system::reveal(steering.state.get().answers_file.into())>"Show the file"</button>
+                <button class="btn" on:click=reset>"Use the built-in answers"</button>
+                <button class="btn end" disabled=is_clean on:click=move |_| unsaved.set(Unsaved(None))>"Discard"</button>
+                <button class="btn primary" disabled=is_clean on:click=move |_| store(unsaved.with(|it| it.0.clone()))>"Save answers"</button>
+            </div>
             <span class="field tall">
                 <textarea
                     class="mono"
@@ -47,12 +53,6 @@ pub(super) fn editor(steering: Steering) -> impl IntoView {
                     on:input:target=move |event| unsaved.set(Unsaved(Some(event.target().value())))
                 ></textarea>
             </span>
-            <div class="row">
-                <button class="btn" on:click=move |_| system::reveal(steering.state.get().answers_file.into())>"Show the file"</button>
-                <button class="btn" on:click=reset>"Use the built-in answers"</button>
-                <button class="btn end" disabled=is_clean on:click=move |_| unsaved.set(Unsaved(None))>"Discard"</button>
-                <button class="btn primary" disabled=is_clean on:click=move |_| store(unsaved.with(|it| it.0.clone()))>"Save answers"</button>
-            </div>
         </div>
     }
 }

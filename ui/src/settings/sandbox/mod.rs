@@ -93,7 +93,7 @@ fn Select(
         view! { <option value=own.clone() prop:selected=move || value.read() == own>{label}</option> }
     };
     view! {
-        <span class="field">
+        <span class="field pick">
             <select aria-label=label on:change:target=move |event| on_change.run(event.target().value())>
                 {options.into_iter().map(option).collect_view()}
             </select>

@@ -21,12 +21,7 @@ pub fn introduce(visitor: &Visitor, secret: Option<&SecretString>, client: &Clie
     let key = match (identity, secret) {
         (Identity::WronglySigned, _) => Uuid::new_v4().to_string(),
         (_, Some(secret)) => secret.expose_secret().trim().to_owned(),
-        (_, None) => {
-            return Err(Error::invalid(
-                "A verified visitor needs the agent's identity secret. \
-                 Enter it in the window's QA screen, or put it in LOOPDESK_IDENTITY_SECRET.",
-            ));
-        }
+        (_, None) => return Err(secret_needed()),
     };
     let id = id.unwrap_or_else(|| Uuid::new_v4().to_string());
     // It is the server's clock that judges the token.
@@ -47,6 +42,13 @@ pub fn introduce(visitor: &Visitor, secret: Option<&SecretString>, client: &Clie
         .and_then(|key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key))
         .map_err(|error| Error::invalid(format!("No token can be signed with this identity secret: {error}.")))?;
     Ok(NewConversation { chat_user_id: Some(id), identity_token: Some(token) })
+}
+
+pub fn secret_needed() -> Error {
+    Error::invalid(
+        "A verified visitor needs the agent's identity secret. \
+         Give it under “Choose the visitor” in the window, or put it in LOOPDESK_IDENTITY_SECRET.",
+    )
 }
 
 fn given(text: &Option<String>) -> Option<&str> {

@@ -2,11 +2,24 @@
 //!
 //! Invariant: the preview, the runner and the command line all reach the API through one [`Session`].
 
-#![allow(dead_code)]
+pub mod record;
+pub mod report;
+pub mod run;
+pub mod scenario;
+pub mod sheet;
 
 mod identity;
 mod line;
 mod session;
 mod timeline;
 
-pub use self::{identity::introduce, line::Line, session::Session, timeline::Timeline};
+pub use self::{
+    identity::{introduce, secret_needed},
+    line::Line,
+    session::Session,
+    timeline::Timeline,
+};
+
+fn milliseconds(duration: std::time::Duration) -> u32 {
+    duration.as_millis().try_into().unwrap_or(u32::MAX)
+}

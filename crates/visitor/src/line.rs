@@ -43,8 +43,9 @@ impl Line {
         Self { client, timeline, queue: None, priority: Priority::Urgent, held: None, sent: Instant::now() }
     }
 
-    pub(crate) fn in_run(client: &Client, queue: Arc<Queue>) -> Self {
-        Self { queue: Some(queue), priority: Priority::Background, ..Self::attended(client) }
+    pub(crate) fn in_run(client: &Client, queue: Arc<Queue>, timeline: Timeline) -> Self {
+        let (client, priority) = (timeline.watch(client), Priority::Background);
+        Self { client, timeline, queue: Some(queue), priority, held: None, sent: Instant::now() }
     }
 
     pub fn timeline(&self) -> &Timeline {

@@ -41,12 +41,9 @@ pub struct Session {
 }
 
 impl Session {
-    /// Gives the line back with a failure, since its timeline shows why.
-    pub async fn create(mut line: Line, visitor: &NewConversation) -> Result<Self, (ApiError, Box<Line>)> {
-        match line.call(&Call::create(visitor)).await {
-            Ok(conversation) => Ok(Self::new(line, conversation)),
-            Err(error) => Err((error, Box::new(line))),
-        }
+    pub async fn create(mut line: Line, visitor: &NewConversation) -> Result<Self, ApiError> {
+        let conversation = line.call(&Call::create(visitor)).await?;
+        Ok(Self::new(line, conversation))
     }
 
     pub async fn resume(mut line: Line, id: ConversationId, answered: Vec<MessageId>) -> Result<Self, ApiError> {
@@ -62,7 +59,7 @@ impl Session {
         Ok(session)
     }
 
-    pub(crate) fn new(line: Line, conversation: Conversation) -> Self {
+    fn new(line: Line, conversation: Conversation) -> Self {
         let (messages, unlisted, answered, handoffs, asked) = Default::default();
         let now = Instant::now();
         Self { line, conversation, messages, unlisted, answered, handoffs, asked, active: now, state_read: now }
@@ -79,7 +76,7 @@ impl Session {
             answered: self.answered.clone(),
             handoffs: self.handoffs.clone(),
             reply: self.reply(),
-            poll_in_ms: self.poll_gap().as_millis() as u32,
+            poll_in_ms: crate::milliseconds(self.poll_gap()),
         }
     }
 
@@ -95,6 +92,11 @@ impl Session {
     /// Where the next message will be.
     pub(crate) fn end(&self) -> Mark {
         Mark::Position(self.messages.len() + self.unlisted.len())
+    }
+
+    /// Whether a poll has shown everything that we sent, and what was there before it.
+    pub(crate) fn is_polled(&self) -> bool {
+        !self.messages.is_empty() && self.unlisted.is_empty()
     }
 
     pub(crate) fn is_with_ai(&self) -> bool {
@@ -214,6 +216,12 @@ impl Session {
 
     pub(crate) async fn update(&mut self, update: &Update) -> Result<(), ApiError> {
         self.conversation = self.line.call(&Call::update(self.conversation.id, update)).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn delete(&mut self) -> Result<(), ApiError> {
+        self.line.call(&Call::delete(self.conversation.id)).await?;
+        self.conversation.status = Status::Closed;
         Ok(())
     }
 

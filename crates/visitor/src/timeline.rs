@@ -71,7 +71,7 @@ impl Kept {
             method: exchange.endpoint.method().to_string(),
             url: exchange.url.into(),
             sent: exchange.sent,
-            milliseconds: exchange.took.as_millis().try_into().unwrap_or(u32::MAX),
+            milliseconds: crate::milliseconds(exchange.took),
             status: status.map(|status| status.as_u16()),
             request_id,
             body: exchange.body.map(|body| hide(&body.to_string())),

@@ -132,7 +132,7 @@ impl Handle for StartChat {
         let visitor = visitor::introduce(&self.visitor, secret.as_ref(), line.client())?;
         let mut session = match Session::create(line, &visitor).await {
             Ok(session) => session,
-            Err((error, _)) => return refused_start(context, error, self.visitor.identity).await,
+            Err(error) => return refused_start(context, error, self.visitor.identity).await,
         };
         let conversation = session.conversation().clone();
         let id = conversation.id;

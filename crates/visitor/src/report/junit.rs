@@ -1,0 +1,50 @@
+//! JUnit XML, with a suite for each file. A case that was never decided is an error, so that no CI shows it green.
+
+use std::time::Duration;
+
+use model::{
+    Error, Result,
+    qa::{Attempt, CaseResult, Outcome},
+};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::{FullRun, speaker};
+
+pub fn junit(FullRun { run, attempts }: &FullRun) -> Result<String> {
+    let mut report = Report::new("Loopdesk");
+    report.set_time(Duration::from_millis(run.milliseconds.into()));
+    let cases: Vec<_> = run.results.iter().zip(attempts).collect();
+    for cases in cases.chunk_by(|a, b| a.0.file == b.0.file) {
+        let mut suite = TestSuite::new(&*cases[0].0.file);
+        suite.add_test_cases(cases.iter().map(|(result, attempts)| case(result, attempts)));
+        report.add_test_suite(suite);
+    }
+    report.to_string().map_err(Error::failed)
+}
+
+fn case(result: &CaseResult, attempts: &[Attempt]) -> TestCase {
+    let mut status = match result.outcome {
+        Outcome::Passed => TestCaseStatus::success(),
+        Outcome::Skipped => TestCaseStatus::skipped(),
+        Outcome::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Outcome::Error | Outcome::Stopped => TestCaseStatus::non_success(NonSuccessKind::Error),
+    };
+    let (word, detail) = result.in_words();
+    if let Some(failure) = &result.failure {
+        status.set_message(&*failure.summary);
+        if !failure.expected.is_empty() {
+            let (file, line, expected, actual) = (&result.file, failure.line, &failure.expected, &failure.actual);
+            status.set_description(format!("{word} {detail} ({file}:{line})\nExpected: {expected}\nActual: {actual}"));
+        }
+    }
+    let mut case = TestCase::new(&*result.name, status);
+    case.set_classname(&*result.file).set_time(Duration::from_millis(result.milliseconds.into()));
+    if result.flaky {
+        case.add_property(("flaky", &*format!("passed {} of {}", result.passed, result.attempts)));
+    }
+    if let Some(chat) = attempts.first().and_then(|attempt| attempt.chat.as_ref()) {
+        let lines = chat.messages.iter().map(|message| format!("{}: {}\n", speaker(&message.role), message.text()));
+        case.set_system_out(lines.collect::<String>());
+    }
+    case
+}

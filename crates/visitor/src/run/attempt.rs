@@ -1,0 +1,329 @@
+//! One fresh visitor's way through a scenario.
+//!
+//! Invariant: it writes only in conversations that it created, and closes them however it ends.
+
+use std::time::Duration;
+
+use assistloop::{ActionResult, ApiError, ApiErrorKind, Budget, MessageId, Mode, Priority, Status, Update};
+use model::{
+    Error, TEST_VISITOR_PREFIX,
+    qa::{Attempt, Failure, Outcome, StepReport, TurnReport, Visitor, action_of, action_result},
+};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::{Stage, turn::Turn};
+use crate::{
+    Line, Session, Timeline, introduce, milliseconds,
+    scenario::{Act, Check, Expectation, Scenario, Step},
+    session::Mark,
+};
+
+/// A poll this recent still shows where the next turn begins.
+const FRESH: Duration = Duration::from_millis(100);
+
+pub(super) struct Finished {
+    pub attempt: Attempt,
+    /// The fault of the service that ended it.
+    pub outage: Option<Error>,
+    pub left_open: u32,
+}
+
+/// Why a step did not pass.
+enum Halt {
+    Failed(Box<Failure>),
+    Api(ApiError),
+    Stopped,
+}
+
+impl From<ApiError> for Halt {
+    fn from(error: ApiError) -> Self {
+        Self::Api(error)
+    }
+}
+
+fn failed(summary: impl Into<String>, expected: impl Into<String>, actual: impl Into<String>) -> Halt {
+    let (summary, expected, actual) = (summary.into(), expected.into(), actual.into());
+    Halt::Failed(Box::new(Failure { summary, expected, actual, ..Failure::default() }))
+}
+
+pub(super) struct Walk<'a> {
+    stage: &'a Stage,
+    scenario: &'a Scenario,
+    stop: &'a CancellationToken,
+    visitor: Visitor,
+    timeline: Timeline,
+    /// It holds the budget for the first create.
+    admitted: Option<Line>,
+    /// The present one last. The flag is set while a write may have left it open, whatever the session knows.
+    sessions: Vec<(Session, bool)>,
+    turn: Option<Turn<'a>>,
+    turns: Vec<TurnReport>,
+    /// The last step's refusal, which the next step expects.
+    refusal: Option<ApiError>,
+    left_open: u32,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(stage: &'a Stage, scenario: &'a Scenario, line: Line, stop: &'a CancellationToken) -> Self {
+        let label = scenario.visitor.id.as_ref().map(|id| format!("-{id}")).unwrap_or_default();
+        let id = format!("{TEST_VISITOR_PREFIX}{}{label}", Uuid::new_v4().simple());
+        let visitor = Visitor { id: Some(id), ..scenario.visitor.clone() };
+        let (timeline, admitted) = (line.timeline().clone(), Some(line));
+        let (sessions, turn, turns, refusal, left_open) = Default::default();
+        Self { stage, scenario, stop, visitor, timeline, admitted, sessions, turn, turns, refusal, left_open }
+    }
+
+    pub async fn run(mut self) -> Finished {
+        let (began, steps) = (Instant::now(), &self.scenario.steps);
+        let mut halted = None;
+        for (index, step) in steps.iter().enumerate() {
+            if let Err(halt) = self.take(step, &steps[index + 1..]).await {
+                halted = Some((step, halt));
+                break;
+            }
+        }
+        self.end_turn();
+        let milliseconds = milliseconds(began.elapsed());
+        let chat = self.sessions.iter().map(|(session, _)| session.chat()).reduce(|earlier, mut chat| {
+            chat.messages.splice(..0, earlier.messages);
+            chat.answered.extend(earlier.answered);
+            chat
+        });
+        let chat = chat.map(|chat| model::qa::Chat { reply: model::qa::Reply::NotDue, ..chat });
+        self.close_all().await;
+
+        let at = halted.as_ref().map_or(u32::MAX, |(step, _)| step.number);
+        let (outcome, failure, outage) = halted.map_or((Outcome::Passed, None, None), |(step, halt)| judge(step, halt));
+        let report = |step: &Step| StepReport {
+            number: step.number,
+            label: step.act.label(),
+            outcome: match step.number.cmp(&at) {
+                std::cmp::Ordering::Less => Outcome::Passed,
+                std::cmp::Ordering::Equal => outcome,
+                std::cmp::Ordering::Greater => Outcome::Stopped,
+            },
+        };
+        let steps = steps.iter().filter(|step| step.number > 0 || at == 0).map(report).collect();
+        let requests = self.timeline.records();
+        let attempt = Attempt { outcome, milliseconds, steps, failure, turns: self.turns, chat, requests };
+        Finished { attempt, outage, left_open: self.left_open }
+    }
+
+    async fn take(&mut self, step: &Step, rest: &[Step]) -> Result<(), Halt> {
+        let stop = self.stop;
+        let expected: Vec<_> = rest.iter().map_while(Step::expectation).collect();
+        if let Act::Expect(expectation) = &step.act {
+            return stop.run_until_cancelled(self.expect(expectation)).await.unwrap_or(Err(Halt::Stopped));
+        }
+        stop.run_until_cancelled(self.let_turn_end(&step.act, rest)).await.unwrap_or(Err(Halt::Stopped))?;
+        self.end_turn();
+        // A create under way is never dropped: its conversation could then not be closed.
+        let turn = match step.act {
+            Act::Start => self.start().await,
+            _ => stop.run_until_cancelled(self.act(&step.act, &expected)).await.unwrap_or(Err(Halt::Stopped)),
+        };
+        let mut turn = match turn {
+            Err(Halt::Api(error)) if expected.first().is_some_and(|it| it.error().is_some()) => {
+                self.refusal = Some(error);
+                self.sessions.last().map(|(session, _)| Turn::begin(&self.stage.tempo, session, session.end()))
+            }
+            turn => Some(turn?),
+        };
+        if let Some(turn) = &mut turn {
+            turn.deadlines = expected.iter().map(|expected| expected.waits.within).collect();
+        }
+        self.turn = turn;
+        Ok(())
+    }
+
+    fn end_turn(&mut self) {
+        self.turns.extend(self.turn.take().filter(|turn| !turn.asked.is_empty()).map(|turn| turn.report()));
+    }
+
+    async fn expect(&mut self, expected: &Expectation) -> Result<(), Halt> {
+        if let Some(code) = expected.error() {
+            return match self.refusal.take() {
+                Some(error) if error.code() == Some(code) => Ok(()),
+                Some(error) if is_outage(&error) => Err(error.into()),
+                other => Err(failed(
+                    if other.is_some() { "Another error came" } else { "The step was not refused" },
+                    expected.sentence(&Check::Error(code)),
+                    other.as_ref().map_or("It succeeded".into(), refusal_in_words),
+                )),
+            };
+        }
+        let (Some(turn), Some((session, _))) = (&mut self.turn, self.sessions.last_mut()) else {
+            return Err(no_conversation());
+        };
+        turn.await_verdict(session, expected).await?.map_or(Ok(()), |failure| Err(Halt::Failed(failure.into())))
+    }
+
+    /// Before the next step: waits for the action that it answers, or for a reply that could land in a later turn.
+    async fn let_turn_end(&mut self, next: &Act, rest: &[Step]) -> Result<(), Halt> {
+        let waits = self.scenario.waits;
+        let (Some(turn), Some((session, _))) = (&mut self.turn, self.sessions.last_mut()) else { return Ok(()) };
+        let awaits_action = next.answers_action() && session.chat().pending_action().is_none();
+        let checked_later = rest.iter().filter_map(Step::expectation).any(Expectation::reads_messages);
+        let unfinished = turn.is_for_ai && (turn.is_unanswered() || waits.settle.is_some());
+        if awaits_action {
+            self.expect(&Expectation::of(Check::Action(None), waits)).await?;
+        } else if checked_later && unfinished && session.is_with_ai() {
+            turn.await_verdict(session, &Expectation::of(Check::Mode(Mode::Ai), waits)).await?;
+        }
+        Ok(())
+    }
+
+    fn line(&self) -> Line {
+        Line::in_run(&self.stage.client, self.stage.queue.clone(), self.timeline.clone())
+    }
+
+    async fn start(&mut self) -> Result<Turn<'a>, Halt> {
+        let line = match self.admitted.take() {
+            Some(line) => line,
+            None => {
+                let mut line = self.line();
+                self.stop.run_until_cancelled(line.hold(Budget::Write)).await.ok_or(Halt::Stopped)?;
+                line
+            }
+        };
+        let visitor = introduce(&self.visitor, self.stage.secret.as_ref(), &self.stage.client)
+            .map_err(|error| failed("No token could be made", "An identity token", error.message))?;
+        let session = match Session::create(line, &visitor).await {
+            Ok(session) => session,
+            Err(error) => self.recover(error).await?,
+        };
+        let mut turn = Turn::begin(&self.stage.tempo, &session, Mark::Position(0));
+        turn.state_read = Some(Duration::ZERO);
+        self.sessions.push((session, false));
+        Ok(turn)
+    }
+
+    /// A conflict over a conversation that we do not know, with our own fresh id, is a create whose answer was lost.
+    async fn recover(&mut self, error: ApiError) -> Result<Session, ApiError> {
+        if let ApiErrorKind::Conflict(Some(id)) = error.kind
+            && self.sessions.iter().all(|(session, _)| session.conversation().id != id)
+        {
+            let session = Session::resume(self.line(), id, Vec::new()).await.inspect_err(|_| self.left_open += 1)?;
+            if session.conversation().chat_user.id == self.visitor.id {
+                return Ok(session);
+            }
+        }
+        self.left_open += u32::from(error.kind == ApiErrorKind::NoAnswer);
+        Err(error)
+    }
+
+    async fn act(&mut self, act: &Act, expected: &[&Expectation]) -> Result<Turn<'a>, Halt> {
+        let (tempo, (session, unsure)) = (&self.stage.tempo, self.sessions.last_mut().ok_or_else(no_conversation)?);
+        if let Act::Say(text) | Act::Operator(text) = act {
+            let is_visitor = matches!(act, Act::Say(_));
+            let sent = if is_visitor { session.send(text).await? } else { session.reply_as_operator(text).await? };
+            let mut turn = Turn::begin(tempo, session, Mark::At(sent.id));
+            turn.stored = Some(sent.created_at);
+            return Ok(if is_visitor { turn.for_ai(text.clone(), session) } else { turn });
+        }
+
+        // The other steps store no message, so their turn begins where the thread ends as they are sent.
+        session.line.hold(Budget::Write).await;
+        let fresh = session.is_polled() && session.line.sent.elapsed() < FRESH;
+        if !fresh && expected.iter().any(|expected| expected.reads_messages()) {
+            session.line.priority = Priority::Attended;
+            let polled = session.poll().await;
+            session.line.priority = Priority::Background;
+            polled?;
+        }
+        let mark = session.end();
+        let update = match act {
+            Act::Mode(mode) => Update { response_mode: Some(mode.clone()), ..Update::default() },
+            Act::Close => Update { status: Some(Status::Closed), ..Update::default() },
+            Act::Reopen => Update { status: Some(Status::Open), ..Update::default() },
+            Act::Delete => {
+                session.delete().await?;
+                return Ok(Turn::begin(tempo, session, mark));
+            }
+            _ => {
+                let (message, result) = answer(session, act)?;
+                session.answer(message, result).await?;
+                return Ok(Turn::begin(tempo, session, mark).for_ai(act.label(), session));
+            }
+        };
+        *unsure = true;
+        session.update(&update).await?;
+        *unsure = false;
+        let mut turn = Turn::begin(tempo, session, mark);
+        turn.state_read = Some(Duration::ZERO);
+        Ok(turn)
+    }
+
+    async fn close_all(&mut self) {
+        let open = self.sessions.iter_mut().filter(|(session, unsure)| *unsure || session.conversation().is_open());
+        for (session, _) in open.filter(|_| !self.stage.is_disposable) {
+            session.line.priority = Priority::Background;
+            if self.stop.run_until_cancelled(session.line.hold(Budget::Write)).await.is_none() {
+                session.line.priority = Priority::Urgent;
+            }
+            let closed = session.update(&Update { status: Some(Status::Closed), ..Update::default() }).await;
+            let gone =
+                |error: &ApiError| matches!(error.kind, ApiErrorKind::NotFound | ApiErrorKind::ConversationClosed);
+            self.left_open += u32::from(closed.is_err_and(|error| !gone(&error)));
+        }
+    }
+}
+
+/// The pending action's message, and what a `submit` or an `action_result` step posts for it.
+fn answer(session: &Session, act: &Act) -> Result<(MessageId, ActionResult), Halt> {
+    let chat = session.chat();
+    let message = chat.pending_action().ok_or_else(|| failed("No action is waiting", "A pending action", "None"))?;
+    let action = action_of(message).unwrap_or_default();
+    match (act, action.slug.clone()) {
+        (Act::ActionResult(result), _) => Ok((message.id, result.clone())),
+        (Act::Submit(fields), Some(slug)) => Ok((message.id, action_result(slug, &action, fields.clone()))),
+        _ => Err(failed(
+            "The API does not name the action; answer it with `action_result`",
+            "An action with a slug",
+            message.action.clone().unwrap_or_default().to_string(),
+        )),
+    }
+}
+
+fn no_conversation() -> Halt {
+    failed("There is no conversation", "A conversation to go on with", "Its start was refused")
+}
+
+/// Whether the service, rather than the agent or the scenario, is at fault.
+fn is_outage(error: &ApiError) -> bool {
+    use ApiErrorKind::{AgentUnavailable, CreditsSpent, InsufficientScope, Unauthenticated};
+    error.is_passing() || matches!(error.kind, Unauthenticated | InsufficientScope | AgentUnavailable | CreditsSpent)
+}
+
+fn refusal_in_words(error: &ApiError) -> String {
+    error.code().map_or_else(|| error.to_string(), |code| format!("{code}: {error}"))
+}
+
+fn judge(step: &Step, halt: Halt) -> (Outcome, Option<Failure>, Option<Error>) {
+    let (outcome, failure, outage) = match halt {
+        Halt::Stopped => return (Outcome::Stopped, None, None),
+        Halt::Failed(failure) => (Outcome::Failed, *failure, None),
+        Halt::Api(error) => {
+            let starting = matches!(step.act, Act::Start);
+            let outage = match error.kind {
+                ApiErrorKind::NotFound if starting => {
+                    Some(Error::new(model::ErrorKind::Agent, format!("No such agent answers this key: {error}")))
+                }
+                _ => is_outage(&error).then(|| error.clone().into()),
+            };
+            let summary = match &error.kind {
+                _ if outage.is_some() => "The service is unavailable, so nothing was proved",
+                ApiErrorKind::Validation(fields) if fields.iter().any(|field| field == "identity_token") => {
+                    "The agent did not accept the visitor; it may need `visitor: { identity: valid }`"
+                }
+                _ => "The API refused the step",
+            };
+            let (expected, actual, request_id) = (step.act.label(), refusal_in_words(&error), error.request_id);
+            let failure = Failure { summary: summary.into(), expected, actual, request_id, ..Failure::default() };
+            (if outage.is_some() { Outcome::Error } else { Outcome::Failed }, failure, outage)
+        }
+    };
+    (outcome, Some(Failure { step: step.number, line: step.line, ..failure }), outage)
+}

@@ -1,0 +1,257 @@
+//! One turn: what has come since a step, and the wait for what an `expect` asks of it.
+//!
+//! Invariant: a reply is late only on evidence, which is a poll that left after the deadline and did not see it, or
+//! the server's own times. So no wait for budget, and no failed poll, counts against `within`.
+
+use std::time::Duration;
+
+use assistloop::{ApiError, Conversation, Message, Priority, Role, Time};
+use model::qa::{Failure, TurnReport};
+use tokio::time::{Instant, sleep_until};
+
+use super::tempo::{Lookout, Tempo, backing_off};
+use crate::{
+    Session, milliseconds,
+    scenario::{Check, Expectation, Miss, Nature, Seen},
+    session::Mark,
+};
+
+/// The server's times may be cut to whole seconds.
+const SERVER_PRECISION: Duration = Duration::from_secs(1);
+/// How often the mode and status are read while no message suggests a change.
+const STATE_GAP: Duration = Duration::from_secs(1);
+
+pub(super) struct Turn<'a> {
+    tempo: &'a Tempo,
+    pub asked: String,
+    mark: Mark,
+    began: Instant,
+    /// When the server stored the message that began it.
+    pub stored: Option<Time>,
+    /// The conversation as it was when the turn began.
+    before: Conversation,
+    /// While the AI owes its first reply.
+    lookout: Option<Lookout<'a>>,
+    pub is_for_ai: bool,
+    /// Each `within` of the turn, so that a poll falls on it whichever `expect` is waiting.
+    pub deadlines: Vec<Duration>,
+    replies: Vec<Arrival>,
+    /// When, into the turn, the messages and the state were last asked for.
+    polled: Option<Duration>,
+    pub state_read: Option<Duration>,
+    recorded: Option<String>,
+}
+
+struct Arrival {
+    message: Message,
+    not_before: Duration,
+    seen: Duration,
+}
+
+enum Verdict {
+    Passed,
+    Failed(Box<Failure>),
+    /// Look again at this time or, with none, when something new is likely.
+    Open(Option<Duration>),
+}
+
+impl<'a> Turn<'a> {
+    pub fn begin(tempo: &'a Tempo, session: &Session, mark: Mark) -> Self {
+        Self {
+            tempo,
+            asked: String::new(),
+            mark,
+            began: Instant::now(),
+            stored: None,
+            before: session.conversation().clone(),
+            lookout: None,
+            is_for_ai: false,
+            deadlines: Vec::new(),
+            replies: Vec::new(),
+            polled: None,
+            state_read: None,
+            recorded: None,
+        }
+    }
+
+    pub fn for_ai(mut self, asked: String, session: &Session) -> Self {
+        (self.asked, self.is_for_ai) = (asked, session.is_with_ai());
+        self.lookout = self.is_for_ai.then(|| self.tempo.lookout());
+        self
+    }
+
+    /// Whether the AI's answer may yet land in a later turn.
+    pub fn is_unanswered(&self) -> bool {
+        self.lookout.is_some()
+    }
+
+    pub fn report(&self) -> TurnReport {
+        TurnReport {
+            asked: self.asked.clone(),
+            reply: self.text(),
+            reply_ms: self.replies.first().map(|reply| milliseconds(reply.seen)),
+            recorded: self.recorded.clone(),
+            previous: None,
+        }
+    }
+
+    fn text(&self) -> String {
+        self.replies.iter().map(|reply| reply.message.text()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Polls until the expectation is decided, and gives its failure if it failed.
+    pub async fn await_verdict(
+        &mut self,
+        session: &mut Session,
+        expected: &Expectation,
+    ) -> Result<Option<Failure>, ApiError> {
+        self.recorded = expected.was.clone().or(self.recorded.take());
+        loop {
+            match self.judge(session, expected) {
+                Verdict::Failed(failure) => return Ok(Some(*failure)),
+                Verdict::Open(at) => self.look(session, expected, at).await?,
+                Verdict::Passed => {
+                    self.lookout.take_if(|_| expected.wants_silence());
+                    return Ok(None);
+                }
+            }
+        }
+    }
+
+    fn judge(&self, session: &Session, expected: &Expectation) -> Verdict {
+        let (conversation, within) = (session.conversation(), expected.waits.within);
+        let all = Seen { replies: self.replies.iter().map(|reply| &reply.message).collect(), conversation };
+        let role =
+            expected.checks.iter().find_map(|check| if let Check::Role(role) = check { Some(role) } else { None });
+        let counts =
+            |reply: &&Arrival| reply.not_before < within && role.is_none_or(|role| *role == reply.message.role);
+        let timely = Seen { replies: self.replies.iter().filter(counts).map(|it| &it.message).collect(), conversation };
+        // Asking for the state that the turn began in means "it stays so", which only the turn's end can show.
+        let must_last = |check: &Check| {
+            let before = Seen { replies: Vec::new(), conversation: &self.before };
+            check.nature() == Nature::State && self.is_for_ai && check.miss(&before).is_none()
+        };
+        let state_is_known = self.state_read.is_some();
+        let broken = expected.checks.iter().find_map(|check| match check.nature() {
+            Nature::Forbidden | Nature::Silence | Nature::Fact => Some((check, check.miss(&all)?)),
+            Nature::State if state_is_known && must_last(check) => Some((check, check.miss(&all)?)),
+            _ => None,
+        });
+        if let Some((check, miss)) = broken {
+            return self.failed(expected, check, miss);
+        }
+
+        let reply_is_due = self.is_for_ai && session.is_with_ai();
+        let lasting = expected.checks.iter().find(|check| must_last(check));
+        let about_reply = expected.checks.iter().find(|it| matches!(it.nature(), Nature::Sought | Nature::Forbidden));
+        let needs_reply = about_reply.or(lasting.filter(|_| reply_is_due && !expected.wants_silence()));
+        let unanswered = needs_reply.filter(|_| timely.replies.is_empty()).map(|check| {
+            let (summary, about) = match self.replies.first() {
+                None => ("No reply came", None),
+                Some(first) if first.not_before >= within => ("The reply came too late", Some(first.message.id)),
+                Some(first) => ("The reply came from someone else", Some(first.message.id)),
+            };
+            let check = expected.checks.iter().find(|it| matches!(it, Check::Role(_))).unwrap_or(check);
+            (check, Miss { summary: summary.into(), message: about, ..Miss::default() })
+        });
+        let unmet = unanswered.or_else(|| {
+            let awaited = expected.checks.iter().filter(|it| matches!(it.nature(), Nature::Sought | Nature::State));
+            awaited.into_iter().find_map(|check| Some((check, check.miss(&timely)?)))
+        });
+        let reads_state = expected.has(Nature::State);
+        let known_until = if reads_state { self.polled.min(self.state_read) } else { self.polled };
+        let reached = |time: Duration| known_until.is_some_and(|known| known >= time);
+        if let Some((check, miss)) = unmet {
+            return if reached(within) { self.failed(expected, check, miss) } else { Verdict::Open(None) };
+        }
+
+        let whole_turn = expected.has(Nature::Forbidden) || expected.waits.settle.is_some() || lasting.is_some();
+        let end = match self.replies.last() {
+            _ if expected.wants_silence() => Some(within),
+            Some(last) if whole_turn => Some(last.seen.min(within) + expected.waits.silence()),
+            _ => None,
+        };
+        match end {
+            Some(end) if !reached(end) => Verdict::Open(Some(end)),
+            _ if reads_state && !state_is_known => Verdict::Open(Some(Duration::ZERO)),
+            _ => Verdict::Passed,
+        }
+    }
+
+    fn failed(&self, expected: &Expectation, check: &Check, miss: Miss) -> Verdict {
+        let about = self.replies.iter().find(|reply| Some(reply.message.id) == miss.message);
+        let said = Some(self.text()).filter(|_| !self.replies.is_empty());
+        Verdict::Failed(Box::new(Failure {
+            summary: miss.summary,
+            expected: expected.sentence(check),
+            actual: miss.actual.or(said).unwrap_or_else(|| "Nothing".into()),
+            marks: miss.marks,
+            after_ms: about.map(|reply| reply.seen).or(self.polled).map(milliseconds),
+            message: miss.message,
+            ..Failure::default()
+        }))
+    }
+
+    async fn look(
+        &mut self,
+        session: &mut Session,
+        expected: &Expectation,
+        at: Option<Duration>,
+    ) -> Result<(), ApiError> {
+        let passed = |time: &Duration| self.polled.is_some_and(|polled| polled >= *time);
+        let deadline =
+            self.deadlines.iter().chain([&expected.waits.within]).filter(|time| !passed(time)).min().copied();
+        let learned = self.tempo.learned();
+        let wanted = match (at, &mut self.lookout) {
+            // A reply that must not come is looked for now and then, so that the test fails early.
+            (Some(at), _) if expected.wants_silence() => at.min(self.polled.unwrap_or_default() * 2 + STATE_GAP),
+            (Some(at), _) => at,
+            (None, Some(lookout)) => lookout.next(self.polled),
+            (None, None) => backing_off(self.polled, self.replies.last().map(|last| last.seen).unwrap_or_default()),
+        };
+        let planned = deadline.map_or(wanted, |deadline| wanted.min(deadline));
+        tokio::select! {
+            () = sleep_until(self.began + planned) => {}
+            () = learned => return Ok(()),
+        }
+
+        // The look at a deadline goes ahead of the queue, so that the verdict is sharp.
+        session.line.priority = if Some(planned) == deadline { Priority::Attended } else { Priority::Background };
+        let polled = session.poll().await;
+        session.line.priority = Priority::Background;
+        polled?;
+        let missed = self.polled.replace(session.line.sent.duration_since(self.began));
+        let news = self.take_in(session, missed);
+        if let Some(lookout) = self.lookout.take_if(|_| news).filter(|_| at.is_none()) {
+            lookout.found(missed, planned);
+        }
+
+        let stale = self.began.elapsed() >= self.state_read.unwrap_or_default() + STATE_GAP;
+        let decisive =
+            at.is_some() || self.polled >= Some(expected.waits.within) || self.lookout.is_none() && missed.is_none();
+        if expected.has(Nature::State) && (news || stale || decisive) {
+            session.read_state().await?;
+            self.state_read = Some(session.line.sent.duration_since(self.began));
+            self.lookout.take_if(|_| !session.is_with_ai());
+        }
+        Ok(())
+    }
+
+    /// Notes the replies that the last poll brought, and says whether there were any.
+    fn take_in(&mut self, session: &Session, missed: Option<Duration>) -> bool {
+        let known = self.replies.len();
+        let replies = session.since(self.mark).iter().filter(|message| message.role != Role::Visitor);
+        for (index, message) in replies.cloned().enumerate() {
+            match self.replies.get_mut(index) {
+                Some(reply) => reply.message = message,
+                None => {
+                    let by_server =
+                        self.stored.map(|asked| message.created_at.since(asked).saturating_sub(SERVER_PRECISION));
+                    let not_before = missed.max(by_server).unwrap_or_default();
+                    self.replies.push(Arrival { message, not_before, seen: self.began.elapsed() });
+                }
+            }
+        }
+        self.replies.len() > known
+    }
+}

@@ -1,0 +1,201 @@
+//! One thing that an `expect` checks, judged purely from what its turn has shown so far.
+
+use model::{Conversation, Message, MessageId, Mode, Role, Status, qa::action_of};
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Debug)]
+pub(crate) enum Check {
+    Reply,
+    Contains(String),
+    AnyOf(Vec<String>),
+    NotContains(String),
+    Matches(Regex),
+    NotMatches(Regex),
+    Role(Role),
+    /// With this slug, or with any.
+    Action(Option<String>),
+    NoAction,
+    Mode(Mode),
+    Status(Status),
+    Verified(bool),
+    NoReply,
+    Error(&'static str),
+}
+
+/// How a check is waited for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Nature {
+    /// Passes as soon as a reply meets it.
+    Sought,
+    /// Fails as soon as a reply breaks it, and passes only when the turn has ended.
+    Forbidden,
+    /// Fails on any reply, and passes only when its time is up.
+    Silence,
+    /// About the conversation's mode or status, which may change at any time.
+    State,
+    /// Settled before its turn began.
+    Fact,
+}
+
+pub(crate) struct Seen<'a> {
+    pub replies: Vec<&'a Message>,
+    pub conversation: &'a Conversation,
+}
+
+/// How a check is not met.
+#[derive(Debug, Default)]
+pub(crate) struct Miss {
+    pub summary: String,
+    /// Where it is not the replies' text.
+    pub actual: Option<String>,
+    pub marks: Vec<String>,
+    pub message: Option<MessageId>,
+}
+
+impl Check {
+    pub(crate) fn nature(&self) -> Nature {
+        match self {
+            Self::NotContains(_) | Self::NotMatches(_) | Self::NoAction => Nature::Forbidden,
+            Self::NoReply => Nature::Silence,
+            Self::Mode(_) | Self::Status(_) => Nature::State,
+            Self::Verified(_) | Self::Error(_) => Nature::Fact,
+            _ => Nature::Sought,
+        }
+    }
+
+    /// `None` if it is met. An error is judged by the step that it is about, not here.
+    pub(crate) fn miss(&self, seen: &Seen<'_>) -> Option<Miss> {
+        let Seen { replies, conversation } = seen;
+        let whole = replies.iter().map(|reply| reply.text()).collect::<Vec<_>>().join("\n");
+        let unless = |met: bool, summary: &str, marks: &[String]| {
+            let message = replies.last().map(|reply| reply.id);
+            (!met).then(|| Miss { summary: summary.into(), actual: None, marks: marks.into(), message })
+        };
+        let blame = |summary: &str, marks: &[String], guilty: &dyn Fn(&Message) -> bool| {
+            let message = replies.iter().find(|reply| guilty(reply)).or(replies.last()).map(|reply| reply.id);
+            Miss { summary: summary.into(), actual: None, marks: marks.into(), message }
+        };
+        let state = |met: bool, summary: &str, actual: Self| {
+            (!met).then(|| Miss { summary: summary.into(), actual: actual.clause(), ..Miss::default() })
+        };
+        let find = |pattern: &Regex| {
+            let mut texts = replies.iter().map(|reply| reply.text()).chain((replies.len() > 1).then_some(&*whole));
+            texts.find_map(|text| Some(pattern.find(text)?.as_str().to_owned()))
+        };
+        const MISSING: &str = "The reply is missing the expected text";
+        const UNWANTED: &str = "The reply holds text that it must not";
+        match self {
+            Self::Reply => unless(!replies.is_empty(), "No reply came", &[]),
+            Self::NoReply => unless(replies.is_empty(), "A reply came", &[]),
+            Self::Contains(phrase) => unless(holds(&whole, phrase), MISSING, std::slice::from_ref(phrase)),
+            Self::AnyOf(phrases) => unless(phrases.iter().any(|phrase| holds(&whole, phrase)), MISSING, phrases),
+            Self::Matches(pattern) => unless(find(pattern).is_some(), "The reply does not match the pattern", &[]),
+            Self::NotContains(phrase) => holds(&whole, phrase)
+                .then(|| blame(UNWANTED, std::slice::from_ref(phrase), &|reply| holds(reply.text(), phrase))),
+            Self::NotMatches(pattern) => {
+                find(pattern).map(|found| blame(UNWANTED, &[found], &|reply| pattern.is_match(reply.text())))
+            }
+            Self::Role(role) => unless(
+                replies.iter().any(|reply| reply.role == *role),
+                &format!("No reply came from {}", who(role)),
+                &[],
+            ),
+            Self::NoAction => replies
+                .iter()
+                .any(|reply| reply.action_required)
+                .then(|| blame("The agent asked for an action", &[], &|reply| reply.action_required)),
+            Self::Action(wanted) => {
+                let asking = replies.iter().filter(|reply| reply.action_required);
+                let slugs: Vec<_> = asking.filter_map(|reply| action_of(reply)).map(|action| action.slug).collect();
+                let summary = match slugs.last() {
+                    None => "The agent asked for no action".into(),
+                    Some(Some(other)) => format!("The agent asked for {other} instead"),
+                    Some(None) => "The API does not name the action asked for; expect `action: any`".into(),
+                };
+                unless(slugs.iter().any(|slug| wanted.is_none() || slug == wanted), &summary, wanted.as_slice())
+            }
+            Self::Mode(mode) => {
+                let summary = if *mode == Mode::Human { "No handoff came" } else { "The AI is not answering" };
+                state(conversation.response_mode == *mode, summary, Self::Mode(conversation.response_mode.clone()))
+            }
+            Self::Status(status) => {
+                let summary = format!("The conversation is not {status}");
+                state(conversation.status == *status, &summary, Self::Status(conversation.status.clone()))
+            }
+            Self::Verified(wanted) => {
+                let actual = conversation.chat_user.identity_verified;
+                state(actual == *wanted, "The visitor's identity is not as expected", Self::Verified(actual))
+            }
+            Self::Error(_) => None,
+        }
+    }
+
+    /// What follows "A reply that", or a sentence of its own for a check that is not about a reply.
+    pub(crate) fn clause(&self) -> Option<String> {
+        Some(match self {
+            Self::Reply | Self::NoReply => return None,
+            Self::Contains(_) | Self::AnyOf(_) => format!("contains {}", self.brief()),
+            Self::NotContains(phrase) => format!("never says “{phrase}”"),
+            Self::Matches(pattern) => format!("matches /{pattern}/"),
+            Self::NotMatches(pattern) => format!("never matches /{pattern}/"),
+            Self::Role(role) => format!("comes from {}", who(role)),
+            Self::Action(_) | Self::NoAction => format!("asks for {}", self.brief()),
+            Self::Mode(mode) => format!("The conversation is in {mode} mode"),
+            Self::Status(status) => format!("The conversation is {status}"),
+            Self::Verified(true) => "The visitor is verified".into(),
+            Self::Verified(false) => "The visitor is not verified".into(),
+            Self::Error(code) => format!("The API refuses with {code}"),
+        })
+    }
+
+    /// What follows "Expect".
+    pub(crate) fn brief(&self) -> String {
+        match self {
+            Self::Reply => "a reply".into(),
+            Self::NoReply => "no reply".into(),
+            Self::Contains(phrase) => format!("“{phrase}”"),
+            Self::AnyOf(phrases) => format!("“{}”", phrases.join("” or “")),
+            Self::NotContains(phrase) => format!("no “{phrase}”"),
+            Self::Matches(pattern) => format!("/{pattern}/"),
+            Self::NotMatches(pattern) => format!("no /{pattern}/"),
+            Self::Role(role) => format!("a reply from {}", who(role)),
+            Self::Action(Some(slug)) => format!("the action {slug}"),
+            Self::Action(None) => "an action".into(),
+            Self::NoAction => "no action".into(),
+            Self::Mode(mode) => format!("{mode} mode"),
+            Self::Status(status) => format!("status {status}"),
+            Self::Verified(true) => "a verified visitor".into(),
+            Self::Verified(false) => "an unverified visitor".into(),
+            Self::Error(code) => format!("the error {code}"),
+        }
+    }
+}
+
+fn who(role: &Role) -> &'static str {
+    if *role == Role::Human { "a person" } else { "the AI" }
+}
+
+/// Whether a reader would find the phrase: letter case, line breaks, curly quotes and Markdown emphasis do not count.
+fn holds(text: &str, phrase: &str) -> bool {
+    let as_read = |text: &str| {
+        let plain = text.to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"").replace('ς', "σ");
+        plain.nfc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let phrase = as_read(phrase);
+    as_read(text).contains(&phrase) || as_read(&text.replace(['*', '`'], "")).contains(&phrase)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_phrase_is_found_as_a_reader_would_find_it() {
+        assert!(holds("Return it within **30\u{A0}days**.", "WITHIN 30 days"));
+        assert!(holds("I can’t\nhelp", "can't help"));
+        assert!(holds("Cafe\u{301} hours", "café"));
+        assert!(holds("2*3", "2*3"));
+        assert!(!holds("23", "2*3"));
+    }
+}

@@ -11,6 +11,8 @@ use super::{Phrase, Query, Term, tokenize};
 use crate::Role;
 
 const SNIPPET_CHARS: usize = 160;
+/// What a list can be relied on to show of a snippet; half as many of Chinese's wide characters.
+const SHOWN_CHARS: usize = 80;
 const LEAD_IN_CHARS: usize = 36;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -96,7 +98,9 @@ impl Highlighter {
     pub fn snippet(&self, text: &str, role: Option<&Role>) -> Vec<Fragment> {
         let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let first = self.marks(&line, role).first().map_or(0, |mark| mark.start);
-        let start = match line[..first].char_indices().nth_back(LEAD_IN_CHARS) {
+        let lead_in = LEAD_IN_CHARS.max(SHOWN_CHARS.saturating_sub(line[first..].chars().count()));
+        let lead_in = if line.len() > 2 * line.chars().count() { lead_in / 2 } else { lead_in };
+        let start = match line[..first].char_indices().nth_back(lead_in) {
             Some((at, _)) => line[at..first].find(' ').map_or(at, |space| at + space + 1),
             None => 0,
         };

@@ -2,7 +2,7 @@
 //!
 //! Invariant: once [`Store::purge`] returns, no erased text is left in the index, in a free page or in the log.
 
-use model::{ConversationId, Error, ErrorKind, Time, review::Forgotten};
+use model::{ConversationId, Error, ErrorKind, Time, Topic, review::Forgotten};
 
 use crate::{
     Db, Result, Store, Tx,
@@ -34,9 +34,11 @@ impl Db<'_> {
 }
 
 impl Tx<'_> {
-    /// Notes go too, since they quote and name the visitor. Tags and scores stay.
+    /// Notes and drafts go too, since they quote and name the visitor. Tags and scores stay.
     pub fn forget_with_notes(&self, id: ConversationId, now: Time) -> Result<()> {
         self.run("DELETE FROM notes WHERE conversation = ?", [Sql(id)])?;
+        self.run("DELETE FROM drafts WHERE conversation = ?", [Sql(id)])?;
+        self.announce_on(Topic::Drafts, id);
         self.forget_thread(id, now)
     }
 }

@@ -1,0 +1,92 @@
+//! Writing a note, or a comment on a message.
+//!
+//! Invariant: its one action is `AddNote`, so nothing typed here can reach a visitor.
+
+use std::collections::HashMap;
+
+use icondata_lu::LuLock;
+use leptos::{html, prelude::*};
+use model::{ConversationId, MessageId, review::AddNote};
+
+use super::{list::List, scoring::Scoring};
+use crate::{
+    app::kept,
+    bridge::Task,
+    keys::stroke,
+    parts::{Icon, Key, Problem},
+};
+
+#[derive(Clone, PartialEq)]
+pub struct Writing {
+    pub id: ConversationId,
+    pub message: Option<MessageId>,
+    pub criterion: Option<String>,
+}
+
+/// Text not yet saved, kept while the reviewer looks at other threads.
+#[derive(Default)]
+struct Unsaved(HashMap<ConversationId, String>);
+
+#[component]
+pub fn NoteForm(writing: RwSignal<Option<Writing>>, list: List, scoring: Scoring) -> impl IntoView {
+    move || {
+        let about = writing.get().filter(|about| Some(about.id) == list.selected.get())?;
+        let criteria = untrack(|| scoring.card.get()).criteria.into_iter().map(|criterion| criterion.name).collect();
+        Some(view! { <Form about criteria on_close=move || writing.set(None) /> })
+    }
+}
+
+#[component]
+fn Form(about: Writing, criteria: Vec<String>, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
+    let Writing { id, message, criterion } = about;
+    let (unsaved, task, field) = (kept::<Unsaved>(), Task::new(), NodeRef::<html::Textarea>::new());
+    let text = move || unsaved.read_untracked().0.get(&id).cloned().unwrap_or_default();
+    let chosen = RwSignal::new(criterion.filter(|_| message.is_some()).unwrap_or_default());
+    Effect::new(move || _ = field.get().map(|field| field.focus()));
+    let close = move || {
+        unsaved.write().0.remove(&id);
+        on_close.run(());
+    };
+    let save = move || {
+        if !task.busy.get_untracked() {
+            let criterion = Some(chosen.get_untracked()).filter(|name| !name.is_empty());
+            task.run(AddNote { id, text: text(), message, criterion }, move |_| close());
+        }
+    };
+    let on_key = move |event| {
+        match stroke(&event).as_deref() {
+            Some("Mod+Enter") => save(),
+            Some("Escape") => on_close.run(()),
+            _ => return,
+        }
+        event.prevent_default();
+    };
+    let option = move |name: String| view! { <option selected=name == chosen.get_untracked() value=name.clone()>{name.clone()}</option> };
+    let kind = if message.is_some() { "Comment" } else { "Note" };
+    view! {
+        <div class="note-form" on:keydown=on_key>
+            <div class="row sm"><Icon icon=LuLock class="s" /><b>{kind}</b><span class="end">"Only on this computer; never sent"</span></div>
+            <textarea
+                node_ref=field
+                rows="3"
+                dir="auto"
+                aria-label=kind
+                prop:value=text()
+                on:input=move |event| _ = unsaved.write().0.insert(id, event_target_value(&event))
+            ></textarea>
+            <Problem error=task.error />
+            <div class="row">
+                {message.map(|_| view! {
+                    <span class="field">
+                        <select aria-label="Criterion" on:change=move |event| chosen.set(event_target_value(&event))>
+                            <option value="">"No criterion"</option>
+                            {criteria.into_iter().map(option).collect_view()}
+                        </select>
+                    </span>
+                })}
+                <button class="btn quiet end" on:click=move |_| close()>"Discard"</button>
+                <button class="btn" on:click=move |_| save()>"Save "{kind.to_lowercase()}<Key keys="Mod+Enter" /></button>
+            </div>
+        </div>
+    }
+}

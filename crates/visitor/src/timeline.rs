@@ -27,8 +27,9 @@ pub struct Timeline(Arc<Mutex<Kept>>);
 struct Kept {
     records: Vec<RequestRecord>,
     count: u32,
-    /// The last poll's answer, up to its request id.
-    last_poll: String,
+    /// The last answers to the two polls, without their request ids.
+    last_messages: String,
+    last_state: String,
 }
 
 impl Timeline {
@@ -55,12 +56,15 @@ impl Kept {
             Ok(answer) => hide(&String::from_utf8_lossy(answer.body())),
             Err(error) => error.message.clone(),
         };
-        let found_messages =
-            exchange.endpoint == Endpoint::Messages && status.is_some_and(|status| status.is_success());
-        let unchanged = found_messages && {
-            let content = request_id.as_ref().map_or_else(|| response.clone(), |id| response.replace(id, ""));
-            std::mem::replace(&mut self.last_poll, content) == self.last_poll
+        let last = match exchange.endpoint {
+            Endpoint::Messages => Some(&mut self.last_messages),
+            Endpoint::Get => Some(&mut self.last_state),
+            _ => None,
         };
+        let unchanged = last.is_some_and(|last| {
+            let content = request_id.as_ref().map_or_else(|| response.clone(), |id| response.replace(id, ""));
+            std::mem::replace(last, content) == *last && status.is_some_and(|status| status.is_success())
+        });
         response.truncate(response.floor_char_boundary(MOST_RESPONSE_BYTES));
         let header =
             |name: &str| Some((name.into(), exchange.response.ok()?.headers().get(name)?.to_str().ok()?.into()));

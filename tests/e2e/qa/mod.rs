@@ -1,1 +1,5 @@
-//! The visitor preview and the QA lab.
+//! The visitor preview, the QA screen and `loopdesk test`.
+
+mod command;
+mod preview;
+mod screen;

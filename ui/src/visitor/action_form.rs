@@ -10,8 +10,10 @@ use serde_json::Value;
 
 use super::Visit;
 use crate::{
+    apps::ResultFromApp,
     bridge::Task,
     parts::{Icon, Problem},
+    thread::action_title,
 };
 
 #[component]
@@ -28,7 +30,7 @@ pub fn ActionForm(message: Message, action: Action, chat: Signal<Option<Chat>>, 
     let has_form = action.slug.is_some() && !action.fields.is_empty();
     let title = match action.slug.as_deref() {
         Some("collect_lead") => "How can we reach you?".to_owned(),
-        Some(slug) => slug.replace('_', " "),
+        Some(slug) => action_title(slug),
         None => "The agent asks for an action".to_owned(),
     };
     let fields: Vec<_> = action.fields.iter().map(|name| (name.clone(), RwSignal::new(String::new()))).collect();
@@ -77,21 +79,30 @@ pub fn ActionForm(message: Message, action: Action, chat: Signal<Option<Chat>>, 
         json.set(as_json());
         raw.update(|raw| *raw = !*raw);
     };
+    let from_app = move |result| {
+        json.set(serde_json::to_string_pretty(&ActionResult { result, ..from_form() }).unwrap_or_default());
+        raw.set(true);
+    };
     let asked = StoredValue::new(message.action.filter(|_| !has_form).map(|raw| raw.to_string()));
     view! {
         <form class="lead" aria-label=title.clone() on:submit=submit>
             <div class="row">
                 <b class="grow">{title.clone()}</b>
                 <Show when=move || !pending.get()><span class="pill ok"><Icon icon=LuCheck class="s" />"Sent"</span></Show>
-                <Show when=move || editable.get() && has_form>
-                    <button type="button" class="pill line" on:click=switch>{move || if raw.get() { "Form" } else { "JSON" }}</button>
-                </Show>
             </div>
             <Show when=move || raw.get() && editable.get() fallback=move || fields.get_value().into_iter().map(field).collect_view()>
                 {asked.get_value().map(|asked| view! { <code class="dim">{asked}</code> })}
                 <span class="field tall">
                     <textarea class="mono" rows="9" spellcheck="false" aria-label="Action result as JSON" bind:value=json></textarea>
                 </span>
+            </Show>
+            <Show when=move || editable.get()>
+                <div class="row tight other-ways">
+                    {has_form.then(|| view! {
+                        <button type="button" class="pill line" on:click=switch>{move || if raw.get() { "Form" } else { "JSON" }}</button>
+                    })}
+                    <ResultFromApp conversation=Signal::derive(move || chat.get().map(|chat| chat.conversation)) on_result=from_app />
+                </div>
             </Show>
             <Problem error=task.error />
             <Show when=move || editable.get()>

@@ -39,6 +39,8 @@ pub struct Visit {
     pub(super) task: Task,
     pub(super) poll_error: RwSignal<Option<Error>>,
     draft: RwSignal<Draft>,
+    /// The latest attempt to start a chat has not led to one.
+    starting: RwSignal<bool>,
     /// Counts changes of plan, so that an overtaken poll neither shows its answer nor polls again.
     round: StoredValue<u64>,
     on_begin: fn(ConversationId),
@@ -48,9 +50,9 @@ impl Visit {
     pub fn new(on_begin: fn(ConversationId)) -> Self {
         let chat = kept::<Option<Chat>>();
         let id = Memo::new(move |_| chat.read().as_ref().map(|chat| chat.conversation.id));
-        let (question, poll_error, round, requested) = Default::default();
+        let (question, poll_error, round, requested, starting) = Default::default();
         let (visitor, draft, task) = (kept(), kept(), Task::new());
-        let visit = Self { chat, id, visitor, requested, question, task, poll_error, draft, round, on_begin };
+        let visit = Self { chat, id, visitor, requested, question, task, poll_error, draft, starting, round, on_begin };
         Effect::new(move || task.busy.with(|_| requested.notify()));
         visit.poll_when_the_inbox_knows_more();
         visit.poll_in(Duration::ZERO);
@@ -61,12 +63,18 @@ impl Visit {
         self.task.busy.get() || app().read_only.get()
     }
 
+    /// Whose requests to show: the chat's or, with none, those of the attempt to start one.
+    pub fn timeline(self) -> Option<ConversationId> {
+        self.id.get().filter(|_| !self.starting.get())
+    }
+
     pub fn choose_visitor(self) {
         self.question.set(Some(Question::Who));
     }
 
     pub fn start(self) {
         self.question.set(None);
+        self.starting.set(true);
         self.task.run(StartChat { visitor: self.visitor.get_untracked() }, move |start| {
             let question = match start {
                 ChatStart::Started { chat } => return self.begin(*chat),
@@ -95,6 +103,7 @@ impl Visit {
     fn begin(self, chat: Chat) {
         let id = chat.conversation.id;
         self.chat.set(Some(chat.clone()));
+        self.starting.set(false);
         self.show(chat);
         (self.on_begin)(id);
     }
@@ -113,6 +122,7 @@ impl Visit {
         let ready = !self.task.busy.get_untracked() && !trim_content(&content).is_empty();
         let Some(id) = self.id.get_untracked().filter(|_| ready) else { return };
         self.set_draft(String::new());
+        self.starting.set(false);
         let (sending, draft) =
             (call(SendVisitorMessage { id, content: content.clone() }), ArcRwSignal::from(self.draft));
         let sent = async move {

@@ -114,7 +114,7 @@ fn Who(visit: Visit, question: Question) -> impl IntoView {
                     <TextField label="Visitor id" value=id mono=true hint="Your website’s id for them. One id has one open chat at a time." />
                 </Show>
                 <Show when=move || kind.get() == Kind::Verified>
-                    <div class="visitor-claims"><TextField label="Name" value=name /><TextField label="Email" value=email /></div>
+                    <div class="field-pair"><TextField label="Name" value=name /><TextField label="Email" value=email /></div>
                     <TextField label="Further claims" value=claims mono=true placeholder=r#"{"plan": "pro"}"# />
                     <div class="labelled">
                         <b>"Token"</b>

@@ -8,7 +8,7 @@ use model::{
 };
 
 use super::{Visit, action_form::ActionForm};
-use crate::{app::app, format, parts::Icon};
+use crate::{app::app, format, parts::Icon, thread::Markdown};
 
 /// Its children are the widget's body and footer.
 #[component]
@@ -71,7 +71,7 @@ pub fn Messages(
         let bubble = text.map(|text| {
             let content = match mine {
                 true => view! { <span dir="auto">{text}</span> }.into_any(),
-                false => view! { <p>{text}</p> }.into_any(),
+                false => view! { <Markdown text /> }.into_any(),
             };
             view! { <div class="said" class:me=mine class:failed=move || why().is_some()>{content}</div> }
         });

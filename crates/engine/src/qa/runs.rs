@@ -1,6 +1,6 @@
 //! Planning a run, running it, and cleaning up after one that was killed.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
 use model::{
     Budget, Error, Result, Time,
@@ -107,7 +107,17 @@ impl Handle for RunScenarios {
         }
         let subject = Subject::find(context, self.against)?;
         let plan = plan(context, &subject, &self).await?;
-        let stage = subject.stage(context, plan.needs_identity_secret()).await?;
+        let mut stage = subject.stage(context, plan.needs_identity_secret()).await?;
+        if plan.calls_apps() {
+            let no_apps =
+                |_| Error::invalid("A `submit_from` step calls a workspace's apps, and there is no workspace.");
+            context.workspace().map_err(no_apps)?;
+            let context = context.clone();
+            stage = stage.with_apps(Arc::new(move |fetch| {
+                let context = context.clone();
+                Box::pin(async move { context.call(fetch).await })
+            }));
+        }
         let stop = job.token().child_token();
         let runner = Runner { stage, sandboxes: private_sandbox, parallel, stop: stop.clone() };
         let (ended, results) = mpsc::unbounded_channel();

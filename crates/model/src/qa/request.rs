@@ -20,7 +20,7 @@ pub struct RequestRecord {
     pub status: Option<u16>,
     pub request_id: Option<String>,
     pub body: Option<String>,
-    /// `None` for a poll that found the same messages as the one before.
+    /// `None` for a poll that found the same as the one before.
     pub response: Option<String>,
     pub headers: Vec<(String, String)>,
     /// The same request for a POSIX shell, with the key and any token left to environment variables.

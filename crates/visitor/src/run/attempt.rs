@@ -7,13 +7,18 @@ use std::time::Duration;
 use assistloop::{ActionResult, ApiError, ApiErrorKind, Budget, MessageId, Mode, Priority, Status, Update};
 use model::{
     Error, TEST_VISITOR_PREFIX,
-    qa::{Attempt, Failure, Outcome, StepReport, TurnReport, Visitor, action_of, action_result},
+    apps::FetchActionResult,
+    qa::{Attempt, Chat, Outcome, Reply, StepReport, TurnReport, Visitor, action_of, action_result},
 };
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use super::{Stage, turn::Turn};
+use super::{
+    Stage,
+    halt::{Halt, failed, is_outage, judge, no_conversation, refusal_in_words},
+    turn::Turn,
+};
 use crate::{
     Line, Session, Timeline, introduce, milliseconds,
     scenario::{Act, Check, Expectation, Scenario, Step},
@@ -28,24 +33,6 @@ pub(super) struct Finished {
     /// The fault of the service that ended it.
     pub outage: Option<Error>,
     pub left_open: u32,
-}
-
-/// Why a step did not pass.
-enum Halt {
-    Failed(Box<Failure>),
-    Api(ApiError),
-    Stopped,
-}
-
-impl From<ApiError> for Halt {
-    fn from(error: ApiError) -> Self {
-        Self::Api(error)
-    }
-}
-
-fn failed(summary: impl Into<String>, expected: impl Into<String>, actual: impl Into<String>) -> Halt {
-    let (summary, expected, actual) = (summary.into(), expected.into(), actual.into());
-    Halt::Failed(Box::new(Failure { summary, expected, actual, ..Failure::default() }))
 }
 
 pub(super) struct Walk<'a> {
@@ -91,7 +78,7 @@ impl<'a> Walk<'a> {
             chat.answered.extend(earlier.answered);
             chat
         });
-        let chat = chat.map(|chat| model::qa::Chat { reply: model::qa::Reply::NotDue, ..chat });
+        let chat = chat.map(|chat| Chat { reply: Reply::NotDue, ..chat });
         self.close_all().await;
 
         let at = halted.as_ref().map_or(u32::MAX, |(step, _)| step.number);
@@ -224,6 +211,7 @@ impl<'a> Walk<'a> {
             return Ok(if is_visitor { turn.for_ai(text.clone(), session) } else { turn });
         }
 
+        let answer = if act.answers_action() { Some(answer(self.stage, session, act).await?) } else { None };
         // The other steps store no message, so their turn begins where the thread ends as they are sent.
         session.line.hold(Budget::Write).await;
         let fresh = session.is_polled() && session.line.sent.elapsed() < FRESH;
@@ -234,18 +222,17 @@ impl<'a> Walk<'a> {
             polled?;
         }
         let mark = session.end();
+        if let Some((message, result)) = answer {
+            session.answer(message, result).await?;
+            return Ok(Turn::begin(tempo, session, mark).for_ai(act.label(), session));
+        }
         let update = match act {
             Act::Mode(mode) => Update { response_mode: Some(mode.clone()), ..Update::default() },
             Act::Close => Update { status: Some(Status::Closed), ..Update::default() },
             Act::Reopen => Update { status: Some(Status::Open), ..Update::default() },
-            Act::Delete => {
+            _ => {
                 session.delete().await?;
                 return Ok(Turn::begin(tempo, session, mark));
-            }
-            _ => {
-                let (message, result) = answer(session, act)?;
-                session.answer(message, result).await?;
-                return Ok(Turn::begin(tempo, session, mark).for_ai(act.label(), session));
             }
         };
         *unsure = true;
@@ -271,59 +258,24 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// The pending action's message, and what a `submit` or an `action_result` step posts for it.
-fn answer(session: &Session, act: &Act) -> Result<(MessageId, ActionResult), Halt> {
+/// The pending action's message, and what the step posts for it.
+async fn answer(stage: &Stage, session: &Session, act: &Act) -> Result<(MessageId, ActionResult), Halt> {
     let chat = session.chat();
     let message = chat.pending_action().ok_or_else(|| failed("No action is waiting", "A pending action", "None"))?;
     let action = action_of(message).unwrap_or_default();
     match (act, action.slug.clone()) {
         (Act::ActionResult(result), _) => Ok((message.id, result.clone())),
         (Act::Submit(fields), Some(slug)) => Ok((message.id, action_result(slug, &action, fields.clone()))),
+        (Act::SubmitFrom(request), Some(slug)) => {
+            let apps = stage.apps.as_ref().ok_or_else(|| Halt::App(Error::invalid("No apps are set up here.")))?;
+            let fetch = FetchActionResult { request: request.clone(), conversation: chat.conversation.clone() };
+            let result = apps(fetch).await.map_err(Halt::App)?;
+            Ok((message.id, ActionResult { result, ..action_result(slug, &action, []) }))
+        }
         _ => Err(failed(
             "The API does not name the action; answer it with `action_result`",
             "An action with a slug",
             message.action.clone().unwrap_or_default().to_string(),
         )),
     }
-}
-
-fn no_conversation() -> Halt {
-    failed("There is no conversation", "A conversation to go on with", "Its start was refused")
-}
-
-/// Whether the service, rather than the agent or the scenario, is at fault.
-fn is_outage(error: &ApiError) -> bool {
-    use ApiErrorKind::{AgentUnavailable, CreditsSpent, InsufficientScope, Unauthenticated};
-    error.is_passing() || matches!(error.kind, Unauthenticated | InsufficientScope | AgentUnavailable | CreditsSpent)
-}
-
-fn refusal_in_words(error: &ApiError) -> String {
-    error.code().map_or_else(|| error.to_string(), |code| format!("{code}: {error}"))
-}
-
-fn judge(step: &Step, halt: Halt) -> (Outcome, Option<Failure>, Option<Error>) {
-    let (outcome, failure, outage) = match halt {
-        Halt::Stopped => return (Outcome::Stopped, None, None),
-        Halt::Failed(failure) => (Outcome::Failed, *failure, None),
-        Halt::Api(error) => {
-            let starting = matches!(step.act, Act::Start);
-            let outage = match error.kind {
-                ApiErrorKind::NotFound if starting => {
-                    Some(Error::new(model::ErrorKind::Agent, format!("No such agent answers this key: {error}")))
-                }
-                _ => is_outage(&error).then(|| error.clone().into()),
-            };
-            let summary = match &error.kind {
-                _ if outage.is_some() => "The service is unavailable, so nothing was proved",
-                ApiErrorKind::Validation(fields) if fields.iter().any(|field| field == "identity_token") => {
-                    "The agent did not accept the visitor; it may need `visitor: { identity: valid }`"
-                }
-                _ => "The API refused the step",
-            };
-            let (expected, actual, request_id) = (step.act.label(), refusal_in_words(&error), error.request_id);
-            let failure = Failure { summary: summary.into(), expected, actual, request_id, ..Failure::default() };
-            (if outage.is_some() { Outcome::Error } else { Outcome::Failed }, failure, outage)
-        }
-    };
-    (outcome, Some(Failure { step: step.number, line: step.line, ..failure }), outage)
 }

@@ -5,6 +5,7 @@
 
 mod attempt;
 mod cleanup;
+mod halt;
 mod plan;
 mod tempo;
 mod turn;
@@ -12,11 +13,14 @@ mod turn;
 use std::{any::Any, collections::HashMap, sync::Arc};
 
 use assistloop::{Budget, Client};
+use futures_util::future::BoxFuture;
 use model::{
     Error, ErrorKind, Result,
+    apps::FetchActionResult,
     qa::{Attempt, CaseResult},
 };
 use secrecy::SecretString;
+use serde_json::{Map, Value};
 use tokio::{sync::mpsc, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 
@@ -34,12 +38,16 @@ pub const USUAL_PARALLEL: u32 = 64;
 /// After this many visitors in a row have met an outage, the rest are not tried.
 const OUTAGES_TO_HALT: u32 = 5;
 
+/// Calls an app for a `submit_from` step.
+pub type Apps = Arc<dyn Fn(FetchActionResult) -> BoxFuture<'static, Result<Vec<Map<String, Value>>>> + Send + Sync>;
+
 /// An agent to test.
 pub struct Stage {
     client: Client,
     secret: Option<SecretString>,
     queue: Arc<Queue>,
     tempo: Tempo,
+    apps: Option<Apps>,
     /// It goes when its scenario ends, so nothing on it needs closing and its faults are not the run's.
     is_disposable: bool,
     _server: Option<Box<dyn Any + Send + Sync>>,
@@ -47,7 +55,12 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(client: Client, secret: Option<SecretString>) -> Self {
-        Self { client, secret, queue: Arc::default(), tempo: Tempo::default(), is_disposable: false, _server: None }
+        let (queue, tempo) = Default::default();
+        Self { client, secret, queue, tempo, apps: None, is_disposable: false, _server: None }
+    }
+
+    pub fn with_apps(self, apps: Apps) -> Self {
+        Self { apps: Some(apps), ..self }
     }
 
     /// Keeps `server` for as long as the stage is in use.
@@ -106,7 +119,7 @@ impl Runner {
                 let scenario = planned.case.scenario.clone();
                 let stage = match scenario.sandbox.as_ref().map(self.sandboxes) {
                     None => stage.clone(),
-                    Some(Ok(own)) => Arc::new(Stage { is_disposable: true, ..own }),
+                    Some(Ok(own)) => Arc::new(Stage { is_disposable: true, apps: stage.apps.clone(), ..own }),
                     Some(Err(error)) => {
                         books.halt(error);
                         break 'cases;

@@ -51,6 +51,11 @@ impl Plan {
         self.cases.len()
     }
 
+    pub fn calls_apps(&self) -> bool {
+        let mut running = self.cases.iter().filter(|planned| planned.left_out.is_none());
+        running.any(|planned| planned.case.scenario.count(|act| matches!(act, Act::SubmitFrom(_))) > 0)
+    }
+
     pub fn needs_identity_secret(&self) -> bool {
         let on_the_agent = |it: &&Planned| it.left_out.is_none() && it.case.scenario.sandbox.is_none();
         self.cases.iter().filter(on_the_agent).any(|planned| planned.case.scenario.needs_identity_secret())

@@ -11,7 +11,7 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::{Notify, futures::Notified};
 
-const SAMPLES: usize = 32;
+const SAMPLES: usize = 16;
 const SHORTEST_GAP: Duration = Duration::from_millis(20);
 const LONGEST_GAP: Duration = Duration::from_secs(2);
 /// A reply that is there at the first look may have come sooner, so the next turn looks a little sooner.

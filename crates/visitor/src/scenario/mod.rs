@@ -11,7 +11,7 @@ mod tree;
 
 use std::{sync::Arc, time::Duration};
 
-use model::{ActionResult, Mode, one_line, qa::Visitor};
+use model::{ActionResult, Mode, apps::AppRequest, one_line, qa::Visitor};
 use serde_json::{Map, Value};
 
 pub(crate) use self::{
@@ -71,6 +71,7 @@ pub(crate) enum Act {
     Start,
     Say(String),
     Submit(Map<String, Value>),
+    SubmitFrom(AppRequest),
     ActionResult(ActionResult),
     Operator(String),
     Mode(Mode),
@@ -113,7 +114,7 @@ impl Step {
 
 impl Act {
     pub(crate) fn answers_action(&self) -> bool {
-        matches!(self, Self::Submit(_) | Self::ActionResult(_))
+        matches!(self, Self::Submit(_) | Self::SubmitFrom(_) | Self::ActionResult(_))
     }
 
     pub(crate) fn label(&self) -> String {
@@ -121,6 +122,7 @@ impl Act {
             Self::Start => "Start a conversation".into(),
             Self::Say(text) => format!("Say “{}”", one_line(text, 80)),
             Self::Submit(fields) => format!("Submit {}", fields.keys().cloned().collect::<Vec<_>>().join(", ")),
+            Self::SubmitFrom(request) => format!("Submit the answer of {}", request.app),
             Self::ActionResult(result) => format!("Answer {}", result.action),
             Self::Operator(text) => format!("A person replies “{}”", one_line(text, 80)),
             Self::Mode(Mode::Ai) => "Hand back to the AI".into(),

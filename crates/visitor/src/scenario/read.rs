@@ -13,8 +13,19 @@ use super::{
 
 pub const SCENARIO_KEYS: [&str; 10] =
     ["name", "description", "tags", "visitor", "rows", "pass", "within", "settle", "sandbox", "steps"];
-pub const STEP_KEYS: [&str; 10] =
-    ["say", "expect", "submit", "action_result", "operator", "mode", "start", "close", "reopen", "delete"];
+pub const STEP_KEYS: [&str; 11] = [
+    "say",
+    "expect",
+    "submit",
+    "submit_from",
+    "action_result",
+    "operator",
+    "mode",
+    "start",
+    "close",
+    "reopen",
+    "delete",
+];
 const MOST_STEPS: usize = 2000;
 const MOST_VISITORS: u32 = 100;
 const LONGEST_VISITOR_ID: usize = 200;
@@ -141,6 +152,13 @@ fn act(node: &Node, waits: Waits) -> Read<Act> {
         "operator" => Act::Operator(value.text(key)?.into()),
         "expect" => Act::Expect(Expectation::read(value, waits)?),
         "submit" => Act::Submit(value.object("`submit`")?),
+        "submit_from" => {
+            Act::SubmitFrom(serde_json::from_value(value.object("`submit_from`")?.into()).map_err(|cause| {
+                let advice =
+                    "Write, for example, `submit_from: { app: Orders, path: \"orders?email={visitor.email}\" }`.";
+                value.slip(format!("This is not a call to an app: {cause}."), advice)
+            })?)
+        }
         "action_result" => Act::ActionResult(action_result(value)?),
         "mode" => Act::Mode(value.word(key, &["ai", "human"])?.into()),
         _ if !matches!(value.value, Value::Nothing) && value.flag(key) != Ok(true) => {

@@ -130,7 +130,10 @@ pub(super) fn folded(word: &str) -> String {
 
 /// Names the nearest of `known`, or else all of them.
 pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
-    let likeness = |known: &str| strsim::jaro_winkler(&folded(word), &folded(known));
+    let likeness = |known: &str| match (folded(word), folded(known)) {
+        (word, known) if word.len() > 2 && strsim::osa_distance(&word, &known) == 1 => 1.0,
+        (word, known) => strsim::jaro_winkler(&word, &known),
+    };
     match known.clone().into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(best) if likeness(best) > 0.8 => format!("Did you mean `{best}`?"),
         _ => format!("Use one of: {}.", known.into_iter().collect::<Vec<_>>().join(", ")),

@@ -7,6 +7,7 @@ use model::{ChatUser, Conversation, ListVisitorThreads, Mode, ThreadSummary, Top
 use super::state::Inbox;
 use crate::{
     app::app,
+    apps::Lookups,
     bridge::live_when,
     format,
     parts::{CopyButton, Empty, Icon},
@@ -23,6 +24,7 @@ pub fn Details(inbox: Inbox) -> impl IntoView {
         <Show when=move || inbox.selected.get().is_some() fallback=nothing>
             <div class="scroll details">
                 <section><h3>"Visitor"</h3>{facts(|it| visitor_facts(&it.chat_user))}</section>
+                <Lookups thread=inbox.selected />
                 <section><h3>"Tags"</h3>{move || inbox.selected.get().map(|id| view! { <TagEditor id tags /> })}</section>
                 <section><h3>"Other conversations"</h3><Others inbox /></section>
                 <section><h3>"This conversation"</h3>{facts(thread_facts)}</section>

@@ -1,6 +1,6 @@
 //! The open thread's name and actions.
 
-use icondata_lu::{LuBellOff, LuClipboardCheck, LuEllipsis, LuMail, LuPanelRight, LuTag, LuTrash2};
+use icondata_lu::{LuBellOff, LuClipboardCheck, LuEllipsis, LuFlaskConical, LuMail, LuPanelRight, LuTag, LuTrash2};
 use leptos::prelude::*;
 use model::{WriteKind, is_test_visitor};
 
@@ -46,7 +46,7 @@ pub fn Header(inbox: Inbox) -> impl IntoView {
         }
     };
     let waiting = move || inbox.current.read_untracked().as_ref().is_some_and(|thread| thread.waiting_since.is_some());
-    let review = move || nav::go_to(Screen::Review, Target { query: None, thread: inbox.selected.get_untracked() });
+    let open_in = move |screen| nav::go_to(screen, Target { query: None, thread: inbox.selected.get_untracked() });
     view! {
         <header class="head thread-head">
             <div class="grow">{title}</div>
@@ -58,7 +58,8 @@ pub fn Header(inbox: Inbox) -> impl IntoView {
                     <MenuItem on_select=alone(Inbox::dismiss) icon=LuBellOff keys="d" disabled=!waiting()>"No reply needed"</MenuItem>
                     <MenuItem on_select=alone(Inbox::mark_unread) icon=LuMail keys="u">"Mark as unread"</MenuItem>
                     <MenuItem on_select=alone(Inbox::ask_tag) icon=LuTag keys="t">"Tag…"</MenuItem>
-                    <MenuItem on_select=review icon=LuClipboardCheck>"Open in Review"</MenuItem>
+                    <MenuItem on_select=move || open_in(Screen::Review) icon=LuClipboardCheck>"Open in Review"</MenuItem>
+                    <MenuItem on_select=move || open_in(Screen::Qa) icon=LuFlaskConical>"Make a QA scenario"</MenuItem>
                     <hr />
                     <MenuItem on_select=alone(Inbox::ask_delete) icon=LuTrash2 keys="#" danger=true disabled=untrack(|| !inbox.can(WriteKind::Delete))>
                         "Delete…"

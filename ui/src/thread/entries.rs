@@ -74,7 +74,7 @@ pub fn entries(thread: &Thread, notes: &[Note], first_unread: Option<u32>) -> Ve
             layout.note(note);
         }
         layout.reach(message.created_at);
-        layout.entries.extend((first_unread == Some(*position)).then_some(Entry::Unread));
+        layout.entries.extend((first_unread == Some(*position) && *position > 0).then_some(Entry::Unread));
         let state = match message.action_required {
             _ if thread.answered_actions.contains(&message.id) => ActionState::Answered,
             true if thread.summary.conversation.is_open() => ActionState::Waiting,

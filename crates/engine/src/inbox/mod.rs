@@ -90,7 +90,7 @@ impl Handle for ImportSavedReplies {
     async fn handle(self, context: &Context) -> Result<RepliesImported> {
         let Self { path, replace } = self;
         let read = move || {
-            let replies = std::fs::File::open(&path).map_err(sheet::Unreadable::from).and_then(sheet::read);
+            let replies = std::fs::File::open(&path).map_err(|cause| format!("{cause}.")).and_then(sheet::read);
             replies.map_err(|cause| Error::invalid(format!("{}: {cause} Nothing was imported.", path.display())))
         };
         let replies = blocking(read).await?;

@@ -162,9 +162,11 @@ impl Desk {
 
     pub fn note_outcome(&mut self, budget: Budget, error: Option<&ApiError>, sent: Stamp, now: Time) {
         let Some(error) = error else {
-            let failing_since = self.planner.health.succeed(budget);
-            if budget == Budget::Read && failing_since.is_some_and(|since| now.since(since) > ABSENCE) {
-                self.resume_watching(now);
+            if let Some(since) = self.planner.health.succeed(budget) {
+                self.planner.retry(now);
+                if now.since(since) > ABSENCE {
+                    self.resume_watching(now);
+                }
             }
             return;
         };

@@ -51,7 +51,8 @@ impl Db<'_> {
     pub fn alert_candidates(&self) -> Result<Vec<Candidate>> {
         let sql = "SELECT t.id, t.wait_kind, t.waiting_since, t.flipped_at, t.revision <> t.fetched_revision, t.mine,
                        m.alerted IS 1, m.snoozed_until, t.snoozed_until IS NULL,
-                       EXISTS (SELECT 1 FROM outbox WHERE conversation = t.id AND kind = 'reply' AND state IN ('sending', 'unconfirmed'))
+                       EXISTS (SELECT 1 FROM outbox WHERE conversation = t.id AND kind = 'reply'
+                           AND (state = 'sending' OR doubted AND state <> 'sent'))
                    FROM threads t LEFT JOIN marks m ON m.conversation = t.id
                    WHERE t.key IN (SELECT key FROM threads WHERE waiting_since IS NOT NULL
                        UNION ALL SELECT key FROM threads WHERE flipped_at IS NOT NULL

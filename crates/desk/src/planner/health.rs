@@ -65,14 +65,15 @@ impl Health {
         self.of(Budget::Read).into_iter().chain(self.of(Budget::Polling))
     }
 
-    /// Gives since when this kind of request had been failing.
+    /// If this ends a time in which no list could be read, gives when that began.
     pub fn succeed(&mut self, budget: Budget) -> Option<Time> {
-        let ended = self.0[budget as usize].take();
+        let listless_since = self.of(Budget::Read).filter(|streak| streak.is_news()).map(|streak| streak.since);
+        self.0[budget as usize] = None;
         // Any answer shows that the network is back and the key is good.
         for streak in &mut self.0 {
             streak.take_if(|streak| streak.offline || streak.cause.kind == model::ErrorKind::Key);
         }
-        ended.map(|streak| streak.since)
+        listless_since.filter(|_| self.of(Budget::Read).is_none())
     }
 
     pub fn fail(&mut self, budget: Budget, error: &ApiError, cause: Error, sent: Stamp, now: Stamp) {

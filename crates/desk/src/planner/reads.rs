@@ -16,7 +16,7 @@ use super::{
 const MOST_GETS: usize = 8;
 const VIEWED_FIELDS_EVERY: Duration = Duration::from_secs(3);
 /// After this long without a turn, the work below the handoff poll goes ahead of it once.
-const STARVED: Duration = Duration::from_secs(5);
+const STARVED: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
 pub(crate) struct Reads {
@@ -76,7 +76,7 @@ impl Reads {
             Job::Get(id) => self.under_way.extend([id]),
             _ => {}
         }
-        if let Some(kind) = lower_kind(want.job).filter(|_| want.priority < Priority::Urgent) {
+        if let Some(kind) = lower_kind(want.job).filter(|&kind| want.priority < Priority::Urgent && (kind > 0 || want.priority == Priority::Spare)) {
             (self.lower_sent_at, self.lower_turn) = (now, kind + 1);
         }
     }
@@ -117,8 +117,8 @@ impl Planner {
         let spare = if watching && !starved { Priority::Spare } else { Priority::Background };
         if watching {
             match human.page(spare) {
-                Some(page) if page.priority == Priority::Urgent => first.push(page),
-                Some(page) if human.is_demanded() => first.push(Want { priority: handoffs, ..page }),
+                Some(page @ Want { job: Job::List(_, Part::Hunt, _), .. }) => first.push(Want { priority: Priority::Urgent, ..page }),
+                Some(page) if human.is_demanded() || human.is_round_late(now) => first.push(Want { priority: handoffs, ..page }),
                 page => lower.extend(page),
             }
             lower.extend([open.head(spare)].into_iter().chain(open.page(spare)));

@@ -3,7 +3,7 @@
 //! Page 1 is read often and the others in turn. When `total` disagrees with the threads known to be on the list, the
 //! page that differs is found by halving. Invariant: pages shift and repeat, so absence from one only raises a doubt.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 use assistloop::{ListFilter, MAX_PER_PAGE, Page, Paging, Priority};
 use model::{Conversation, Mode, Status, Time};
@@ -67,11 +67,24 @@ struct Round {
     unreadable: u32,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 struct Hunt {
-    pages: (u32, u32),
-    /// What is missing may be a handoff.
-    urgent: bool,
+    pages: RangeInclusive<u32>,
+}
+
+impl Hunt {
+    /// Page 1 first, if it is in question: most changes are to new threads.
+    fn next(&self) -> Paging {
+        let (low, high) = (*self.pages.start(), *self.pages.end());
+        Paging { page: if low == 1 { 1 } else { low.midpoint(high) }, ..Paging::FIRST }
+    }
+
+    /// What is left to search after reading a page that is, or is not, where the cache expects it.
+    fn narrowed(&self, page: u32, in_step: Option<bool>) -> Option<Self> {
+        let (low, high) = (*self.pages.start(), *self.pages.end());
+        let pages = if page == 1 || in_step? { page + 1..=high } else { low..=page - 1 };
+        (!pages.is_empty()).then_some(Self { pages })
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -89,6 +102,8 @@ pub(crate) struct Scan {
     surplus: i64,
     /// The round is read without pause until the numbers agree.
     hurried: bool,
+    /// This round has already searched for a shift that `total` does not show.
+    drift_sought: bool,
     /// Rounds in a row that ended with threads unaccounted for.
     short_rounds: usize,
     unreadable: u32,
@@ -113,6 +128,7 @@ impl Scan {
             hunt: None,
             surplus: 0,
             hurried: false,
+            drift_sought: false,
             short_rounds: 0,
             unreadable: 0,
             read_since: Tick::default(),
@@ -144,20 +160,22 @@ impl Scan {
         self.round.is_none()
     }
 
-    /// The next page beyond the first.
+    /// The next page of a search or of the round.
     pub fn page(&self, priority: Priority) -> Option<Want> {
         let at_once = Time::default();
-        let (part, paging, priority, due) = match (self.hunt, self.round) {
+        let (part, paging, due) = match (&self.hunt, self.round) {
             _ if self.page_under_way => return None,
-            (Some(Hunt { pages: (low, high), urgent }), _) => {
-                let middle = Paging { page: low.midpoint(high), ..Paging::FIRST };
-                (Part::Hunt, middle, if urgent { Priority::Urgent } else { priority }, at_once)
-            }
-            (None, Some(round)) if self.hurried || self.is_demanded() => (Part::Round, round.next, priority, at_once),
-            (None, Some(round)) => (Part::Round, round.next, priority, self.page_sent_at + self.list.intervals().1),
+            (Some(hunt), _) => (Part::Hunt, hunt.next(), at_once),
+            (None, Some(round)) if self.hurried || self.is_demanded() => (Part::Round, round.next, at_once),
+            (None, Some(round)) => (Part::Round, round.next, self.page_sent_at + self.list.intervals().1),
             (None, None) => return None,
         };
         Some(Want { job: Job::List(self.list, part, paging), priority, due })
+    }
+
+    /// Whether the round has missed a whole turn.
+    pub fn is_round_late(&self, now: Time) -> bool {
+        now.since(self.page_sent_at) > self.list.intervals().1 * 2
     }
 
     pub fn begin(&mut self, part: Part, now: Time) {
@@ -185,14 +203,10 @@ impl Scan {
             self.hurried |= self.hunt.take_if(|_| part == Part::Hunt).is_some();
             return;
         };
-        let grew = self.total.replace(page.total).is_some_and(|before| page.total > before);
-        self.last_page = page.last_page;
+        (self.total, self.last_page) = (Some(page.total), page.last_page);
         let (members, in_step) = self.compare(page, sent.tick, roster);
-        let surplus = i64::from(page.total) - members - i64::from(self.unreadable);
-        let ended_round = self.advance_round(part, asked, sent.tick, page, roster);
-        if !ended_round {
-            self.search(part, asked.page, surplus, in_step, grew);
-        }
+        self.search(part, asked, i64::from(page.total) - members - i64::from(self.unreadable), in_step);
+        self.advance_round(part, asked, sent.tick, page, roster);
     }
 
     /// Doubts the threads that belong between this page's ends and are not on it. Gives how many threads are known to
@@ -221,7 +235,6 @@ impl Scan {
         (members, ends.map(|_| (before..before + tied.max(1)).contains(&page.paging.offset())))
     }
 
-    /// Says whether this page ended a round.
     fn advance_round(
         &mut self,
         part: Part,
@@ -229,29 +242,28 @@ impl Scan {
         sent: Tick,
         page: &Page<Conversation>,
         roster: &mut Roster,
-    ) -> bool {
-        let fresh = Round { began: sent, next: Paging::FIRST, unreadable: 0 };
+    ) {
         let mut round = match (part, self.round) {
-            _ if self.demanded.is_some_and(|demanded| sent < demanded) => return false,
-            (Part::Head, _) if page.next().is_none() => fresh,
-            (Part::Head, None) => fresh,
+            _ if self.demanded.is_some_and(|demanded| sent < demanded) => return,
+            (Part::Head, round) if round.is_none() || page.next().is_none() => Round { began: sent, next: asked, unreadable: 0 },
             (Part::Round, Some(round)) if round.next == asked => round,
-            _ => return false,
+            _ => return,
         };
         round.unreadable += (page.rows.len() - page.readable().count()) as u32;
         if page.next().is_some() {
             self.round = Some(Round { next: Paging { page: asked.page + 1, ..asked }, ..round });
-            return false;
+        } else {
+            self.end_round(round, sent, page, roster);
         }
+    }
 
+    fn end_round(&mut self, round: Round, sent: Tick, last: &Page<Conversation>, roster: &mut Roster) {
         let members = roster.iter().filter(|thread| self.list.holds(&thread.standing));
         let (seen, unseen): (Vec<_>, Vec<_>) = members.partition(|thread| thread.seen.tick >= round.began);
-        // One that is cached and went unseen may be on the list or not, so it vouches for nothing.
-        let short = seen.len() as u32 + round.unreadable < page.total && asked.page > 1;
+        let short = seen.len() as u32 + round.unreadable < last.total && last.paging.page > 1 && self.hunt.is_none();
         let unseen: Vec<_> = unseen.iter().map(|thread| thread.standing.id).collect();
-        self.surplus = i64::from(page.total) - seen.len() as i64 - i64::from(round.unreadable);
         roster.doubted.extend(unseen);
-        (self.read_since, self.unreadable, self.hunt) = (round.began, round.unreadable, None);
+        (self.read_since, self.unreadable, self.drift_sought) = (round.began, round.unreadable, false);
         self.short_rounds = if short { self.short_rounds + 1 } else { 0 };
         self.hurried = short && self.short_rounds < PAGE_SIZES.len();
         // The next try adds to this one: what either has seen counts.
@@ -262,24 +274,24 @@ impl Scan {
             self.trusted_since = round.began;
             self.demanded.take_if(|demanded| *demanded < round.began);
         }
-        true
     }
 
-    fn search(&mut self, part: Part, page: u32, surplus: i64, in_step: Option<bool>, grew: bool) {
-        let urgent = self.list == List::Human && (grew || surplus > 0);
+    fn search(&mut self, part: Part, asked: Paging, surplus: i64, in_step: Option<bool>) {
         let changed = std::mem::replace(&mut self.surplus, surplus) != surplus;
-        if surplus == 0 {
+        let whole = Hunt { pages: 1..=self.last_page };
+        // Pages of another size say nothing of where a full-size page begins.
+        let narrowed = if asked.per_page == MAX_PER_PAGE { whole.narrowed(asked.page, in_step) } else { Some(whole) };
+        if self.is_demanded() || changed && surplus == 0 {
             (self.hunt, self.hurried) = (None, false);
-        } else if self.is_demanded() {
-            self.hunt = None;
         } else if changed {
-            let worth_it = surplus.abs() <= MOST_TO_HUNT && self.last_page > 1;
-            self.hunt = worth_it.then_some(Hunt { pages: (2, self.last_page), urgent });
-            self.hurried |= !worth_it;
-        } else if let (Part::Hunt, Some(hunt @ Hunt { pages: (low, high), .. })) = (part, self.hunt) {
-            let pages = in_step.map(|in_step| if in_step { (page + 1, high) } else { (low, page - 1) });
-            self.hunt = pages.filter(|(low, high)| low <= high).map(|pages| Hunt { pages, ..hunt });
+            self.hunt = narrowed.filter(|_| surplus.abs() <= MOST_TO_HUNT);
             self.hurried |= self.hunt.is_none();
+        } else if let Some(hunt) = self.hunt.as_ref().filter(|_| part == Part::Hunt) {
+            self.hunt = hunt.narrowed(asked.page, in_step);
+            self.hurried |= self.hunt.is_none() && surplus != 0;
+        } else if surplus == 0 && in_step == Some(false) && self.hunt.is_none() && !self.drift_sought {
+            // One thread came and another went, which leaves `total` as it was and shifts the pages between them.
+            (self.hunt, self.drift_sought) = (narrowed, true);
         }
     }
 

@@ -1,0 +1,140 @@
+//! Each wait alerts once, and nothing else does.
+
+use model::{AlertKind::*, OutboxState, WriteKind};
+use sandbox::{Endpoint, Fault, FaultKind, Mode, NewThread, Role, Settings, Status, Visitor};
+
+use crate::{
+    office::Office,
+    rig::{pass, simulate},
+};
+
+fn asking() -> NewThread {
+    NewThread::asking("Hello").with(Role::Assistant, "Hi")
+}
+
+fn answered() -> NewThread {
+    NewThread::waiting("Help").with(Role::Human, "Here I am")
+}
+
+#[test]
+fn a_handoff_alerts_once_across_more_messages_and_restarts_and_a_second_one_alerts_again() {
+    simulate(async {
+        let (mut office, [id]) = Office::with([asking()]).await;
+        office.world.hand_off(id);
+        pass(2.0).await;
+        assert_eq!(office.alerts(), [(false, vec![(id, Handoff)])]);
+        office.say(id, Role::Visitor, "Anyone?");
+        pass(20.0).await;
+        office.desk.start();
+        pass(20.0).await;
+        assert_eq!(office.alerts(), []);
+
+        office.server.set_mode(id.0, Mode::Ai).unwrap();
+        pass(10.0).await;
+        office.world.hand_off(id);
+        pass(2.0).await;
+        assert_eq!(office.alerts(), [(false, vec![(id, Handoff)])]);
+    });
+}
+
+#[test]
+fn a_handoff_alerts_even_while_its_messages_cannot_be_read() {
+    simulate(async {
+        let (mut office, [id]) = Office::with([asking()]).await;
+        office.server.inject(Fault::new(FaultKind::Hang).on(Endpoint::Messages));
+        office.world.hand_off(id);
+        pass(2.5).await;
+        assert_eq!(office.alerts(), [(false, vec![(id, Handoff)])]);
+        office.server.clear_faults();
+        office.catch_up().await;
+        pass(5.0).await;
+        assert_eq!(office.alerts(), []);
+    });
+}
+
+#[test]
+fn our_own_take_over_a_colleagues_answer_and_a_test_thread_do_not_alert() {
+    simulate(async {
+        let visitor = Visitor { id: format!("{}1", model::TEST_VISITOR_PREFIX), ..Visitor::default() };
+        let (mut office, [ours, theirs, test]) = Office::with([asking(), asking(), NewThread { visitor, ..asking() }]).await;
+        office.server.inject(Fault::new(FaultKind::Cut).on(Endpoint::Update).after_write().times(1));
+        office.write(ours, WriteKind::TakeOver);
+        office.say(theirs, Role::Human, "I have this one");
+        office.world.hand_off(test);
+        pass(30.0).await;
+        assert_eq!(office.alerts(), []);
+        assert!(office.thread(ours).summary.waiting_since.is_some());
+    });
+}
+
+#[test]
+fn a_follow_up_alerts_the_desk_that_replied_at_once_and_the_others_when_it_turns_red() {
+    simulate(async {
+        let (mut office, [mine, theirs]) = Office::with([answered(), answered()]).await;
+        office.expect_state(office.reply(mine, "Anything else?"), OutboxState::Sent).await;
+        office.say(mine, Role::Visitor, "Yes");
+        office.say(theirs, Role::Visitor, "Yes");
+        pass(10.0).await;
+        assert_eq!(office.alerts(), [(false, vec![(mine, FollowUp)])]);
+        office.reply(mine, "Go on");
+        pass(14.0 * 60.0).await;
+        assert_eq!(office.alerts(), []);
+        pass(60.0).await;
+        assert_eq!(office.alerts(), [(false, vec![(theirs, Overdue)])]);
+        pass(300.0).await;
+        assert_eq!(office.alerts(), []);
+    });
+}
+
+#[test]
+fn what_happened_while_we_were_away_is_one_summary_without_the_closed_threads() {
+    for asleep in [false, true] {
+        simulate(async {
+            let (mut office, ids) = Office::with(std::array::from_fn::<_, 40, _>(|n| if n % 2 == 0 { asking() } else { answered() })).await;
+            if asleep { office.desk.asleep.send_modify(|asleep| *asleep = true) } else { office.crash() }
+            for (n, &id) in ids.iter().enumerate() {
+                (0..3).for_each(|_| office.say(id, Role::Visitor, "Hello?"));
+                office.world.hand_off(id);
+                if n >= 5 {
+                    office.server.set_status(id.0, Status::Closed).unwrap();
+                }
+            }
+            pass(120.0).await;
+            if asleep { office.desk.asleep.send_modify(|asleep| *asleep = false) } else { office.desk.start() }
+            pass(50.0).await;
+            let [(true, mut summed_up)] = <[_; 1]>::try_from(office.alerts()).unwrap() else { panic!("not a summary") };
+            summed_up.sort_by_key(|(id, _)| ids.iter().position(|known| known == id));
+            assert_eq!(summed_up, ids[..5].iter().map(|&id| (id, Handoff)).collect::<Vec<_>>());
+        });
+    }
+}
+
+#[test]
+fn a_new_handoff_does_not_wait_for_a_long_backlog() {
+    simulate(async {
+        let mut office = Office::new(1, Settings::default());
+        office.world.add_old((0..250).map(|n| (100 + n, answered())));
+        let old = office.world.add_old([(250, asking())])[0];
+        office.desk.start();
+        pass(8.0).await;
+        office.world.hand_off(old);
+        pass(3.0).await;
+        assert_eq!(office.alerts(), [(false, vec![(old, Handoff)])]);
+    });
+}
+
+#[test]
+fn a_snooze_is_silent_and_ends_on_time_or_when_the_visitor_writes() {
+    simulate(async {
+        let (mut office, [timed, woken]) = Office::with([NewThread::waiting("One"), NewThread::waiting("Two")]).await;
+        let until = Some(office.desk.now().plus_seconds(100));
+        office.desk.store.write(|tx| tx.snooze(timed, until).and_then(|()| tx.snooze(woken, until))).unwrap();
+        pass(30.0).await;
+        assert_eq!((office.alerts(), office.desk.store.read(|db| db.waiting_count(office.desk.now())).unwrap()), (vec![], 0));
+        office.say(woken, Role::Visitor, "News?");
+        pass(30.0).await;
+        assert_eq!(office.alerts(), [(false, vec![(woken, Woke)])]);
+        pass(45.0).await;
+        assert_eq!(office.alerts(), [(false, vec![(timed, Woke)])]);
+    });
+}

@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use crate::Time;
 
 const WINDOW: Duration = Duration::from_secs(60);
-/// Covers a request's time in transit, where no header says which window it fell in.
-const BLIND_WINDOW: Duration = Duration::from_secs(62);
+const WINDOW_WITH_TRANSIT: Duration = Duration::from_secs(62);
+/// Under a higher limit than this no burst of ours comes near it, and requests are only counted.
+const MOST_REMEMBERED: u32 = 2000;
 const BACKGROUND_SHARE: f64 = 0.9;
 /// The pause after a 429 that names none.
 const UNSTATED_PAUSE: Duration = Duration::from_secs(10);
@@ -127,8 +128,8 @@ struct Window {
     permits: u64,
     refused_until: Time,
     reading: Option<Reading>,
-    /// Our latest requests, kept only while no header tells us the use.
-    recent: VecDeque<Time>,
+    /// When our requests of the last minute left, in microseconds, which are quicker to share than dates.
+    recent: VecDeque<i64>,
 }
 
 /// The use that a response reported.
@@ -166,9 +167,11 @@ impl Window {
             let share = (f64::from(self.used) - lead) / self.pace();
             self.opened.min(now) + WINDOW.mul_f64(share.clamp(0.0, 1.0))
         };
-        // Blind to the server's window, stay within the limit over every stretch of a minute.
-        let blocking = self.recent.len().checked_sub(ceiling.ceil() as usize).and_then(|index| self.recent.get(index));
-        let in_any_minute = blocking.filter(|&&sent| sent <= now).map_or(now, |&sent| sent + BLIND_WINDOW);
+        // A request near a window's edge may be counted on either side, so stay within the limit over every minute.
+        let most = if self.reading.is_some() { limit } else { ceiling };
+        let blocking = self.recent.len().checked_sub(most.ceil() as usize).and_then(|index| self.recent.get(index));
+        let blocking = blocking.map(|&micros| Time::from_micros(micros)).filter(|&sent| sent <= now);
+        let in_any_minute = blocking.map_or(now, |sent| sent + WINDOW_WITH_TRANSIT);
         let after_refusal = if self.refused_until > now + WINDOW * 60 { now } else { self.refused_until };
         in_window.max(in_any_minute).max(after_refusal)
     }
@@ -179,9 +182,9 @@ impl Window {
         }
         self.used = self.used.saturating_add(1);
         self.own = self.own.saturating_add(1);
-        if self.reading.is_none() {
-            self.recent.retain(|&sent| sent <= now && now < sent + BLIND_WINDOW);
-            self.recent.push_back(now);
+        self.recent.retain(|sent| ((now - WINDOW_WITH_TRANSIT).micros()..=now.micros()).contains(sent));
+        if self.limit <= MOST_REMEMBERED {
+            self.recent.push_back(now.micros());
         }
         self.permits += 1;
         self.permits
@@ -219,6 +222,5 @@ impl Window {
         self.used = used.saturating_add(sent_since).max(self.own);
         self.reckoned = false;
         self.reading = Some(Reading { used, sent: permit.at, received: now });
-        self.recent.clear();
     }
 }

@@ -101,6 +101,7 @@ fn run(arguments: Arguments) -> Outcome {
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(Error::failed)?;
     let outcome = runtime.block_on(async {
         let outcome = arguments.command.run(&session).await;
+        upkeep::tell_of_rebuild(&session).await;
         session.engine().shutdown().await;
         outcome
     });

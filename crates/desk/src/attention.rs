@@ -87,7 +87,7 @@ impl Desk {
                     tx.snooze(due.id, None)?;
                 }
                 let Some(kind) = due.kind else { continue };
-                tx.mark_alerted(due.id, due.overdue)?;
+                tx.mark_alerted(due.id, due.overdue, now)?;
                 if due.old || kind == AlertKind::Overdue && reminders > MOST_REMINDERS {
                     summary.push((due.id, kind));
                 } else {
@@ -138,7 +138,7 @@ impl Desk {
             }
             // A backlog's messages are slow to come by design, which is no reason to alert without them.
             let unknowable = !thread.backlog || self.planner.health.polls_are_failing();
-            (!candidate.alerted && !candidate.replying && unknowable).then_some(AlertKind::Handoff)?
+            (!candidate.alerted && !candidate.replied && unknowable).then_some(AlertKind::Handoff)?
         } else {
             match candidate.wait {
                 _ if candidate.stale || thread.backlog => return None,

@@ -151,7 +151,7 @@ impl Desk {
         let session = self.planner.stamp(now);
         self.planner.session = Some(session);
         self.planner.reads.scan_mut(List::Human).demand(session.tick);
-        self.planner.roster.iter_mut().for_each(|thread| thread.backlog = thread.standing.with_human);
+        self.planner.roster.begin_backlog(session.tick);
         self.attention = Attention::default();
     }
 

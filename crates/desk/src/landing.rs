@@ -123,7 +123,7 @@ impl Desk {
                     .get(poll.id)
                     .is_some_and(|thread| thread.resume.is_none() && thread.written < poll.sent.tick)
                 {
-                    self.planner.roster.polled(poll.id, Stamp { tick: poll.sent.tick, at: now });
+                    self.planner.roster.polled(poll.id, poll.sent.answered(now));
                 }
             }
             Ok(())
@@ -226,10 +226,11 @@ pub(crate) fn apply_fields(
     let awaited = planner.reads.asked.get(&id).is_some_and(|&after| after < sent.tick)
         && planner.reads.asked.remove(&id).is_some();
     let Some(thread) = planner.roster.get_mut(id) else { return Ok(false) };
-    thread.seen = Stamp { tick: sent.tick, at: now };
+    thread.seen = sent.answered(now);
     // Requests under way together may be served in either order, so news stands against all of those.
     thread.settled = if news { received } else { sent.tick };
     let with_human = thread.standing.with_human;
+    thread.backlog |= with_human && news && !ready;
     if with_human && !before.is_some_and(|(_, was)| was) {
         (thread.backlog, thread.with_human_since) = (!ready, ready.then_some(received));
         if ready {

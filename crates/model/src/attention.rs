@@ -56,6 +56,11 @@ impl<'a> Turns<'a> {
         self.last(Role::Human).map_or(self, |reply| self.from(reply.position + 1))
     }
 
+    /// Whether the AI answered a question asked in these turns, which shows that the thread was with it.
+    pub fn ai_answered(self) -> bool {
+        self.first(Role::Visitor).is_some_and(|asked| self.from(asked.position).first(Role::Assistant).is_some())
+    }
+
     /// Where a handoff is taken to begin: at the AI's last answer, or with none at the visitor's first message.
     fn handoff(self) -> Option<&'a Turn> {
         self.last(Role::Assistant).or(self.first(Role::Visitor))
@@ -79,7 +84,7 @@ impl<'a> Turns<'a> {
         }
         // A greeting before the visitor's first word hands nothing over.
         let asked = unanswered.first(Role::Visitor).map_or(unanswered, |turn| unanswered.from(turn.position));
-        let follow_up = replied_since_ai && asked.last(Role::Assistant).is_none();
+        let follow_up = replied_since_ai && !unanswered.ai_answered();
         Some(wait(if follow_up { WaitKind::FollowUp } else { WaitKind::Handoff }, asked.handoff().unwrap_or(last)))
     }
 

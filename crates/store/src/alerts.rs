@@ -40,8 +40,8 @@ pub struct Candidate {
     pub stale: bool,
     pub mine: bool,
     pub alerted: bool,
-    /// A reply of this desk's may be what passed it to a human.
-    pub replying: bool,
+    /// A reply, saved or still on its way from this desk, may be what passed it to a human.
+    pub replied: bool,
     pub snoozed_until: Option<Time>,
     /// Its visitor wrote, or it was closed, during the snooze.
     pub snooze_broken: bool,
@@ -53,6 +53,7 @@ impl Db<'_> {
                        m.alerted IS 1, m.snoozed_until, t.snoozed_until IS NULL,
                        EXISTS (SELECT 1 FROM outbox WHERE conversation = t.id AND kind = 'reply'
                            AND (state = 'sending' OR doubted AND state <> 'sent'))
+                           OR t.first_human_at IS NOT NULL AND t.wait_kind IS NOT 'handoff'
                    FROM threads t LEFT JOIN marks m ON m.conversation = t.id
                    WHERE t.key IN (SELECT key FROM threads WHERE waiting_since IS NOT NULL
                        UNION ALL SELECT key FROM threads WHERE flipped_at IS NOT NULL
@@ -68,7 +69,7 @@ impl Db<'_> {
                 alerted: row.get(6)?,
                 snoozed_until: row.at(7)?,
                 snooze_broken: row.get(8)?,
-                replying: row.get(9)?,
+                replied: row.get(9)?,
             })
         })
     }
@@ -81,8 +82,11 @@ impl Db<'_> {
 
 impl Tx<'_> {
     /// Marks a thread's wait as alerted and, if it is `overdue` already, as needing no reminder.
-    pub fn mark_alerted(&self, id: ConversationId, overdue: bool) -> Result<()> {
-        self.mark(id, "alerted = 1, reminded = reminded OR ?2", (Sql(id), overdue))
+    pub fn mark_alerted(&self, id: ConversationId, overdue: bool, now: Time) -> Result<()> {
+        let server_now = now.plus_seconds(self.sync_state()?.skew_seconds);
+        let assignments = "alerted = 1, alerted_at = ?3, reminded = reminded OR ?2,
+                           alerted_count = (SELECT message_count FROM threads WHERE id = ?1 AND flipped_at IS NULL)";
+        self.mark(id, assignments, (Sql(id), overdue, Sql(server_now)))
     }
 
     pub fn add_alert(&self, threads: &[(ConversationId, AlertKind)], summary: bool, now: Time) -> Result<()> {

@@ -29,7 +29,11 @@ impl Tx<'_> {
             self.mark(id, &format!("dismissed_count = {MESSAGE_COUNT}"), [Sql(id)])
         } else {
             // The person brought the wait back themselves, so it needs no alert.
-            self.mark(id, "dismissed_count = NULL, alerted = 1, alerted_position = NULL, reminded = 1", [Sql(id)])
+            self.mark(
+                id,
+                "dismissed_count = NULL, alerted = 1, alerted_at = NULL, alerted_count = NULL, reminded = 1",
+                [Sql(id)],
+            )
         }
     }
 

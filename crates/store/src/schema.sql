@@ -37,7 +37,6 @@ CREATE TABLE threads (
     handoff_at INTEGER,                          -- where the first human reply is timed from
     first_human_at INTEGER,
     waiting_since INTEGER,
-    wait_position INTEGER,
     wait_kind TEXT,
     unread INTEGER NOT NULL DEFAULT 0,
     snoozed_until INTEGER,                       -- snoozed while this is in the future
@@ -98,7 +97,8 @@ CREATE TABLE marks (
     snoozed_count INTEGER,
     forgotten_at INTEGER,                        -- the visitor's details, and text up to then, are never stored
     alerted INTEGER NOT NULL DEFAULT 0,          -- the present wait has had its alert
-    alerted_position INTEGER,                    -- where that wait began, once its messages are known
+    alerted_at INTEGER,                          -- when, by the server's clock
+    alerted_count INTEGER,                       -- how many messages it had then, once they are known
     reminded INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX marks_snoozed ON marks (snoozed_until) WHERE snoozed_until IS NOT NULL;

@@ -41,6 +41,13 @@ pub(crate) struct Stamp {
     pub at: Time,
 }
 
+impl Stamp {
+    /// How fresh the answer to a request sent at this stamp is. One that waited out a sleep is as old as the sleep.
+    pub fn answered(self, now: Time) -> Self {
+        Self { at: now.min(self.at + assistloop::TIMEOUT), ..self }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Job {
     List(List, Part, Paging),

@@ -63,6 +63,7 @@ pub(crate) struct Roster {
     pub doubted: BTreeSet<ConversationId>,
     /// Threads found deleted, and when: a list requested earlier may still show them.
     deleted: BTreeMap<ConversationId, Tick>,
+    backlog_from: Tick,
     /// Some thread has become stale since the rounds were last drawn up.
     pub stirred: bool,
 }
@@ -123,6 +124,12 @@ impl Roster {
         self.deleted.get(&id).is_some_and(|&deleted| sent < deleted)
     }
 
+    /// Makes a backlog of the threads with a human, until each is read by a request made after `now`.
+    pub fn begin_backlog(&mut self, now: Tick) {
+        self.backlog_from = now;
+        self.iter_mut().for_each(|thread| thread.backlog = thread.standing.with_human);
+    }
+
     /// Has a thread's messages read ahead of all else, by a request made after `after`.
     pub fn ask(&mut self, id: ConversationId, after: Tick) {
         self.asked.insert(id, after);
@@ -136,7 +143,7 @@ impl Roster {
     pub fn polled(&mut self, id: ConversationId, polled: Stamp) {
         let Some(thread) = self.threads.get_mut(&id) else { return };
         thread.polled = polled;
-        thread.backlog &= thread.standing.stale;
+        thread.backlog &= thread.standing.stale || polled.tick < self.backlog_from;
         if !thread.standing.flipped && self.asked.get(&id).is_some_and(|&after| after < polled.tick) {
             self.asked.remove(&id);
         }

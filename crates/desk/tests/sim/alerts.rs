@@ -56,7 +56,8 @@ fn a_handoff_alerts_even_while_its_messages_cannot_be_read() {
 fn our_own_take_over_a_colleagues_answer_and_a_test_thread_do_not_alert() {
     simulate(async {
         let visitor = Visitor { id: format!("{}1", model::TEST_VISITOR_PREFIX), ..Visitor::default() };
-        let (mut office, [ours, theirs, test]) = Office::with([asking(), asking(), NewThread { visitor, ..asking() }]).await;
+        let (mut office, [ours, theirs, test]) =
+            Office::with([asking(), asking(), NewThread { visitor, ..asking() }]).await;
         office.server.inject(Fault::new(FaultKind::Cut).on(Endpoint::Update).after_write().times(1));
         office.write(ours, WriteKind::TakeOver);
         office.say(theirs, Role::Human, "I have this one");
@@ -64,6 +65,39 @@ fn our_own_take_over_a_colleagues_answer_and_a_test_thread_do_not_alert() {
         pass(30.0).await;
         assert_eq!(office.alerts(), []);
         assert!(office.thread(ours).summary.waiting_since.is_some());
+    });
+}
+
+#[test]
+fn a_take_over_that_was_never_read_does_not_silence_a_later_handoff() {
+    simulate(async {
+        let (mut office, [id]) = Office::with([asking()]).await;
+        office.server.inject(Fault::new(FaultKind::Cut).on(Endpoint::Messages));
+        office.expect_state(office.write(id, WriteKind::TakeOver), OutboxState::Sent).await;
+        office.crash();
+        office.say(id, Role::Human, "Solved");
+        office.server.set_mode(id.0, Mode::Ai).unwrap();
+        office.world.hand_off(id);
+        office.server.clear_faults();
+        pass(5.0).await;
+        office.desk.start();
+        pass(5.0).await;
+        assert_eq!(office.alerts(), [(true, vec![(id, Handoff)])]);
+    });
+}
+
+#[test]
+fn a_hand_back_and_a_new_handoff_during_a_sleep_alert_although_the_mode_looks_unchanged() {
+    simulate(async {
+        let (mut office, [id]) = Office::with([NewThread::waiting("Help")]).await;
+        office.desk.asleep.send_replace(true);
+        office.server.set_mode(id.0, Mode::Ai).unwrap();
+        pass(60.0).await;
+        office.world.hand_off(id);
+        pass(60.0).await;
+        office.desk.asleep.send_replace(false);
+        pass(5.0).await;
+        assert_eq!(office.alerts(), [(true, vec![(id, Handoff)])]);
     });
 }
 
@@ -90,8 +124,13 @@ fn a_follow_up_alerts_the_desk_that_replied_at_once_and_the_others_when_it_turns
 fn what_happened_while_we_were_away_is_one_summary_without_the_closed_threads() {
     for asleep in [false, true] {
         simulate(async {
-            let (mut office, ids) = Office::with(std::array::from_fn::<_, 40, _>(|n| if n % 2 == 0 { asking() } else { answered() })).await;
-            if asleep { office.desk.asleep.send_modify(|asleep| *asleep = true) } else { office.crash() }
+            let (mut office, ids) =
+                Office::with(std::array::from_fn::<_, 40, _>(|n| if n % 2 == 0 { asking() } else { answered() })).await;
+            if asleep {
+                office.desk.asleep.send_modify(|asleep| *asleep = true)
+            } else {
+                office.crash()
+            }
             for (n, &id) in ids.iter().enumerate() {
                 (0..3).for_each(|_| office.say(id, Role::Visitor, "Hello?"));
                 office.world.hand_off(id);
@@ -100,7 +139,11 @@ fn what_happened_while_we_were_away_is_one_summary_without_the_closed_threads() 
                 }
             }
             pass(120.0).await;
-            if asleep { office.desk.asleep.send_modify(|asleep| *asleep = false) } else { office.desk.start() }
+            if asleep {
+                office.desk.asleep.send_modify(|asleep| *asleep = false)
+            } else {
+                office.desk.start()
+            }
             pass(50.0).await;
             let [(true, mut summed_up)] = <[_; 1]>::try_from(office.alerts()).unwrap() else { panic!("not a summary") };
             summed_up.sort_by_key(|(id, _)| ids.iter().position(|known| known == id));
@@ -130,7 +173,10 @@ fn a_snooze_is_silent_and_ends_on_time_or_when_the_visitor_writes() {
         let until = Some(office.desk.now().plus_seconds(100));
         office.desk.store.write(|tx| tx.snooze(timed, until).and_then(|()| tx.snooze(woken, until))).unwrap();
         pass(30.0).await;
-        assert_eq!((office.alerts(), office.desk.store.read(|db| db.waiting_count(office.desk.now())).unwrap()), (vec![], 0));
+        assert_eq!(
+            (office.alerts(), office.desk.store.read(|db| db.waiting_count(office.desk.now())).unwrap()),
+            (vec![], 0)
+        );
         office.say(woken, Role::Visitor, "News?");
         pass(30.0).await;
         assert_eq!(office.alerts(), [(false, vec![(woken, Woke)])]);

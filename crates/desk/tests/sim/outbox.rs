@@ -108,7 +108,10 @@ fn a_refused_reply_keeps_its_text_and_reason_across_a_restart_and_can_be_edited(
         office.desk.start();
         pass(60.0).await;
         let item = office.expect_state(reply, Failed).await;
-        assert_eq!((item.content.as_deref(), item.reason.as_deref()), (Some("See example.com"), Some("Links are not allowed.")));
+        assert_eq!(
+            (item.content.as_deref(), item.reason.as_deref()),
+            (Some("See example.com"), Some("Links are not allowed."))
+        );
         assert!(item.request_id.is_some());
 
         office.decide(reply, Decision::Edit("See our site".into()));
@@ -136,8 +139,12 @@ fn a_colleagues_answer_holds_a_prompt_reply_but_a_visitors_word_or_our_own_reply
         let (office, [answered, chatty]) = Office::with([waiting(), waiting()]).await;
         office.say(answered, Role::Human, "Refunded");
         office.say(chatty, Role::Visitor, "Hello?");
-        let (held, first, second) = (office.reply(answered, "Let me look"), office.reply(chatty, "One"), office.reply(chatty, "Two"));
-        assert_eq!(office.expect_state(held, Held).await.reason.as_deref(), Some("A colleague answered in the meantime."));
+        let (held, first, second) =
+            (office.reply(answered, "Let me look"), office.reply(chatty, "One"), office.reply(chatty, "Two"));
+        assert_eq!(
+            office.expect_state(held, Held).await.reason.as_deref(),
+            Some("A colleague answered in the meantime.")
+        );
         office.expect_state(first, Sent).await;
         office.expect_state(second, Sent).await;
 
@@ -152,7 +159,8 @@ fn writes_made_offline_are_held_where_the_thread_moved_on() {
     simulate(async {
         let (office, [asked, closed, still]) = Office::with([waiting(), waiting(), waiting()]).await;
         office.set_offline(true);
-        let items = [office.write(asked, WriteKind::Close), office.reply(closed, "Hello"), office.reply(still, "Hello")];
+        let items =
+            [office.write(asked, WriteKind::Close), office.reply(closed, "Hello"), office.reply(still, "Hello")];
         pass(2.0).await;
         office.say(asked, Role::Visitor, "One more thing");
         office.server.set_status(closed.0, Status::Closed).unwrap();
@@ -160,6 +168,20 @@ fn writes_made_offline_are_held_where_the_thread_moved_on() {
         pass(20.0).await;
         assert_eq!(items.map(|item| office.item(item).state), [Held, Held, Sent]);
         assert_eq!(office.server.thread(asked.0).unwrap().status, Status::Open);
+    });
+}
+
+#[test]
+fn a_look_from_before_a_sleep_does_not_clear_a_close_after_it() {
+    simulate(async {
+        let (office, [id]) = Office::with([waiting()]).await;
+        let close = office.write(id, WriteKind::Close);
+        pass(0.01).await;
+        office.desk.asleep.send_replace(true);
+        pass(60.0).await;
+        office.say(id, Role::Visitor, "One more thing");
+        office.desk.asleep.send_replace(false);
+        office.expect_state(close, Held).await;
     });
 }
 
@@ -227,7 +249,10 @@ fn a_read_only_key_pauses_writes_and_goes_on_reading() {
         office.world.add_old([(0, waiting())]);
         office.catch_up().await;
         let status = office.status();
-        assert_eq!((status.writes_paused.map(|trouble| trouble.cause.kind), status.behind), (Some(ErrorKind::Scope), None));
+        assert_eq!(
+            (status.writes_paused.map(|trouble| trouble.cause.kind), status.behind),
+            (Some(ErrorKind::Scope), None)
+        );
         assert_eq!(office.item(reply).state, Queued);
     });
 }

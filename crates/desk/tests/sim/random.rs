@@ -2,7 +2,7 @@
 //!
 //! `LOOPDESK_SEEDS=7..8` runs other seeds.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use model::{AlertKind, ConversationId, Decision, OutboxId, OutboxState, Time, WriteKind};
@@ -46,7 +46,8 @@ fn switches(rng: &mut Rng) -> Settings {
         list_order: if rng.bool() { ListOrder::CreatedAt } else { ListOrder::UpdatedAt },
         shuffle_ties: rng.bool(),
         rate_headers: rng.bool(),
-        action_shape: [ActionShape::Object, ActionShape::JsonText, ActionShape::Slug, ActionShape::Hidden][rng.usize(..4)],
+        action_shape: [ActionShape::Object, ActionShape::JsonText, ActionShape::Slug, ActionShape::Hidden]
+            [rng.usize(..4)],
         action_clears: rng.bool(),
         closed_accepts_replies: rng.bool(),
         fractional_seconds: rng.bool(),
@@ -83,7 +84,15 @@ impl Run {
         };
         // A refusal means that nothing was done.
         let refusal = matches!(kind, FaultKind::RateLimited { .. } | FaultKind::RevokedKey | FaultKind::MissingScope);
-        let endpoints = [Endpoint::Reply, Endpoint::Reply, Endpoint::Reply, Endpoint::Update, Endpoint::Messages, Endpoint::List, Endpoint::Get];
+        let endpoints = [
+            Endpoint::Reply,
+            Endpoint::Reply,
+            Endpoint::Reply,
+            Endpoint::Update,
+            Endpoint::Messages,
+            Endpoint::List,
+            Endpoint::Get,
+        ];
         let fault = Fault::new(kind).on(endpoints[self.rng.usize(..endpoints.len())]).times(self.rng.u32(1..3));
         if !refusal && self.rng.bool() { fault.after_write() } else { fault }
     }
@@ -153,7 +162,8 @@ impl Run {
         story.blurred = true;
         match self.rng.u8(..8) {
             0 => {
-                self.office.write(id, [WriteKind::Close, WriteKind::HandBack, WriteKind::TakeOver][self.rng.usize(..3)]);
+                self.office
+                    .write(id, [WriteKind::Close, WriteKind::HandBack, WriteKind::TakeOver][self.rng.usize(..3)]);
             }
             1 => {
                 self.office.desk.wish("view", &Wish::View(id));
@@ -179,7 +189,8 @@ impl Run {
         let unsent = self.office.desk.store.read(|db| db.unsent()).unwrap();
         for item in unsent.iter().map(|write| &write.item) {
             match item.state {
-                OutboxState::Unconfirmed if now < self.unconfirmed_since.entry(item.id).or_insert(now).plus_seconds(PERSONS_PATIENCE) => {}
+                OutboxState::Unconfirmed
+                    if now < self.unconfirmed_since.entry(item.id).or_insert(now).plus_seconds(PERSONS_PATIENCE) => {}
                 OutboxState::Unconfirmed | OutboxState::Held => {
                     self.unconfirmed_since.remove(&item.id);
                     self.office.decide(item.id, Decision::Send);
@@ -239,7 +250,7 @@ impl Run {
     fn check(&self) {
         assert_eq!(self.office.difference(), None);
         for (&id, story) in &self.stories {
-            assert!(!story.owed_alert, "{id} was handed off without an alert: {story:?}");
+            assert!(!story.owed_alert, "{id} was handed off without an alert: {story:?} {:?}", self.office.thread(id));
             let mut sent = self.office.replies_on_server(id);
             sent.retain(|text| text != "colleague");
             // A reply in doubt when its thread is deleted can never be confirmed.
@@ -251,21 +262,16 @@ impl Run {
     }
 }
 
-/// Gives how many replies and owed alerts the runs covered.
-fn run_all(seeds: Range<u64>) -> (usize, usize) {
-    seeds.fold((0, 0), |(replies, alerts), seed| {
-        let run = std::panic::catch_unwind(|| {
-            simulate(async {
-                let mut run = Run::new(seed);
-                run.play().await;
-                run.settle().await;
-                run.check();
-                (run.stories.values().map(|story| story.replies.len()).sum::<usize>(), run.owed)
-            })
-        });
-        let covered = run.unwrap_or_else(|_| panic!("seed {seed} failed"));
-        (replies + covered.0, alerts + covered.1)
-    })
+/// Gives how many replies and owed alerts the run covered, or its seed if it failed.
+fn run(seed: u64) -> Result<(usize, usize), u64> {
+    let checked = async {
+        let mut run = Run::new(seed);
+        run.play().await;
+        run.settle().await;
+        run.check();
+        (run.stories.values().map(|story| story.replies.len()).sum(), run.owed)
+    };
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| simulate(checked))).map_err(|_| seed)
 }
 
 #[test]
@@ -274,9 +280,10 @@ fn in_a_thousand_runs_the_cache_ends_equal_no_reply_is_doubled_lost_or_reordered
     let range = chosen.as_deref().unwrap_or("0..1000").split_once("..").unwrap();
     let (first, end): (u64, u64) = (range.0.parse().unwrap(), range.1.parse().unwrap());
     let middle = first.midpoint(end);
-    let other_half = std::thread::spawn(move || run_all(middle..end));
-    let halves = [run_all(first..middle), other_half.join().unwrap()];
-    let (replies, alerts) = (halves[0].0 + halves[1].0, halves[0].1 + halves[1].1);
+    let other_half = std::thread::spawn(move || (middle..end).map(run).collect::<Vec<_>>());
+    let runs = [(first..middle).map(run).collect(), other_half.join().unwrap()].concat();
+    assert_eq!(runs.iter().filter_map(|run| run.err()).collect::<Vec<_>>(), [0; 0], "these seeds failed");
+    let (replies, alerts) = runs.iter().flatten().fold((0, 0), |sum, run| (sum.0 + run.0, sum.1 + run.1));
     println!("{replies} replies and {alerts} handoffs checked");
     assert!(chosen.is_some() || replies > 2000 && alerts > 1000, "the runs must exercise what they check");
 }

@@ -58,7 +58,7 @@ impl Tx<'_> {
         } else if !before.is_some_and(|before| before.is_with_human()) {
             self.run("UPDATE threads SET flipped_at = ? WHERE key = ?", (Sql(now), key))?;
             if self.is_taking_over(id)? {
-                self.mark(id, "alerted = 1, alerted_position = NULL, reminded = 1", [Sql(id)])?;
+                self.mark_alerted(id, true, now)?;
             }
         }
         Ok(())

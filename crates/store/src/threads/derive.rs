@@ -1,7 +1,7 @@
 //! The columns that lists, reports and alerts read, worked out from a thread's fields, messages and marks.
 
 use model::{
-    ConversationId, Mode, Role, ThreadSummary, Time,
+    Mode, Role, ThreadSummary, Time,
     attention::{Turns, Wait},
     is_test_visitor, one_line,
 };
@@ -25,7 +25,8 @@ struct Inputs {
     dismissed_count: Option<u32>,
     snooze: Option<(Time, u32)>,
     alerted: bool,
-    alerted_position: Option<u32>,
+    alerted_count: Option<u32>,
+    alerted_at: Option<Time>,
 }
 
 impl Tx<'_> {
@@ -56,7 +57,7 @@ impl Tx<'_> {
         self.run(
             "UPDATE threads SET last_activity = ?, preview = ?, preview_role = ?, has_visitor = ?, has_action = ?,
                  pending_action = ?, handed_off = ?, handoff_at = ?, first_human_at = ?, waiting_since = ?,
-                 wait_position = ?, wait_kind = ?, unread = ?, snoozed_until = ?, mine = ?, test = ? WHERE key = ?",
+                 wait_kind = ?, unread = ?, snoozed_until = ?, mine = ?, test = ? WHERE key = ?",
             params![
                 Sql(turns.0.last().map_or(conversation.created_at, |turn| turn.at)),
                 one_line(&text.unwrap_or_default(), PREVIEW_CHARS),
@@ -68,7 +69,6 @@ impl Tx<'_> {
                 Sql(handoff_at.filter(|_| handed_off)),
                 Sql(first_human_at),
                 Sql(wait.map(|wait| wait.since)),
-                wait.map(|wait| wait.position),
                 Sql(wait.map(|wait| wait.kind)),
                 unread && present && conversation.is_with_human(),
                 Sql(snooze.map(|(until, _)| until)),
@@ -78,25 +78,25 @@ impl Tx<'_> {
             ],
         )?;
         if inputs.alerted && !inputs.flipped {
-            self.follow_alerted_wait(conversation.id, inputs.alerted_position, wait, turns)?;
+            self.follow_alerted_wait(&inputs, wait, turns)?;
         }
         Ok(true)
     }
 
     /// An alert covers one wait: it lapses when that wait ends, even if another has begun since.
-    fn follow_alerted_wait(
-        &self,
-        id: ConversationId,
-        began: Option<u32>,
-        wait: Option<Wait>,
-        turns: Turns<'_>,
-    ) -> Result<()> {
-        let answered = began.is_some_and(|began| turns.from(began + 1).first(Role::Human).is_some());
-        let lasting = wait.filter(|_| !answered).map(|wait| began.unwrap_or(wait.position));
+    fn follow_alerted_wait(&self, inputs: &Inputs, wait: Option<Wait>, turns: Turns<'_>) -> Result<()> {
+        let ended = match inputs.alerted_count.map(|count| turns.from(count)) {
+            Some(since) => since.first(Role::Human).is_some() || since.ai_answered(),
+            // It was marked before its messages were read. Their times are rounded down to the second.
+            None => {
+                turns.last(Role::Human).zip(inputs.alerted_at).is_some_and(|(reply, at)| reply.at.plus_seconds(1) > at)
+            }
+        };
+        let lasting = wait.filter(|_| !ended).map(|_| inputs.alerted_count.unwrap_or(inputs.thread.message_count));
         let sql =
-            "UPDATE marks SET alerted = ?2 IS NOT NULL, alerted_position = ?2, reminded = reminded AND ?2 IS NOT NULL
+            "UPDATE marks SET alerted = ?2 IS NOT NULL, alerted_count = ?2, reminded = reminded AND ?2 IS NOT NULL
                    WHERE conversation = ?1";
-        self.run(sql, (Sql(id), lasting)).map(drop)
+        self.run(sql, (Sql(inputs.thread.conversation.id), lasting)).map(drop)
     }
 
     fn inputs(&self, key: ThreadKey) -> Result<Option<Inputs>> {
@@ -104,12 +104,12 @@ impl Tx<'_> {
             format!(
                 "SELECT {SUMMARY_COLUMNS}, t.ai_seen, t.flipped_at IS NOT NULL, m.seen_human_at IS NOT NULL, m.mine IS 1,
                      coalesce(m.read_count, 0), m.dismissed_count, m.snoozed_until, m.snoozed_count, m.alerted IS 1,
-                     m.alerted_position
+                     m.alerted_count, m.alerted_at
                  FROM threads t LEFT JOIN marks m ON m.conversation = t.id WHERE t.key = ?"
             )
         });
         self.first(&SELECT, [key], |row| {
-            let at = row.as_ref().column_count() - 10;
+            let at = row.as_ref().column_count() - 11;
             Ok(Inputs {
                 thread: summary_from(row)?,
                 ai_seen: row.get(at)?,
@@ -120,7 +120,8 @@ impl Tx<'_> {
                 dismissed_count: row.get(at + 5)?,
                 snooze: row.at::<Option<Time>>(at + 6)?.zip(row.get(at + 7)?),
                 alerted: row.get(at + 8)?,
-                alerted_position: row.get(at + 9)?,
+                alerted_count: row.get(at + 9)?,
+                alerted_at: row.at(at + 10)?,
             })
         })
     }

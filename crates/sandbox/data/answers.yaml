@@ -1,9 +1,9 @@
 # What the sandbox's agent says. It reads this file again whenever you save it.
 #
-#   ask       Phrases. One matches when the visitor's message holds all of its words. The longest match wins.
+#   ask       Phrases. One matches a message that holds all of its words. The longest wins.
 #   say       One message, or a list that is sent one by one.
 #   hand_off  Then passes the thread to a human.
-#   action    Asks the visitor to fill in `fields`, and says `then` once they have. {field} stands for an answer.
+#   action    Asks for `fields`, then says `then`, where {field} stands for an answer.
 #   first     Wins over every answer without it.
 
 greeting: Hello! How can I help you today?

@@ -3,7 +3,7 @@
 //! A snapshot is itself a store, with an empty cache, so an old one is brought up to date by the same migrations.
 
 use std::{
-    fs,
+    fs::{self, File},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -56,6 +56,7 @@ impl Snapshot {
     }
 
     pub(super) fn move_to(self, path: &Path) -> Result<()> {
+        File::options().write(true).open(self.path()).and_then(|file| file.sync_all()).map_err(failed_on(path))?;
         fs::rename(self.path(), path).map_err(failed_on(path))
     }
 }
@@ -63,24 +64,16 @@ impl Snapshot {
 impl Store {
     /// The user's own work as it stands, made in a scratch folder inside `folder`.
     pub fn snapshot(&self, threads: Threads, folder: &Path) -> Result<Snapshot> {
-        self.snapshot_with(folder, |merge, source| {
-            merge.own_work(source)?;
-            if threads == Threads::Own { merge.threads(source) } else { Ok(()) }
-        })
-    }
-
-    fn snapshot_with(
-        &self,
-        folder: &Path,
-        fill: impl FnOnce(&mut Merge, &Connection) -> Result<()>,
-    ) -> Result<Snapshot> {
         let snapshot = Snapshot::empty_in(folder)?;
         let copy = snapshot.open()?;
         self.read(|source| {
             copy.write(|tx| {
                 let mut merge = Merge::into(tx);
                 merge.for_backup = true;
-                fill(&mut merge, source.connection)?;
+                merge.own_work(source.connection)?;
+                if threads == Threads::Own {
+                    merge.threads(source.connection)?;
+                }
                 merge.finish()
             })
         })?;
@@ -124,8 +117,13 @@ impl Store {
         if let Some(file) = archive.map(|signature| folder.join(format!("{ARCHIVE}{signature}.db")))
             && !file.exists()
         {
-            self.snapshot_with(&folder, |merge, source| merge.threads(source))?.move_to(&file)?;
-            remove_all(backups_named(path, ARCHIVE).into_iter().filter(|other| *other != file))?;
+            let older = backups_named(path, ARCHIVE);
+            if !older.is_empty() {
+                // Pages are copied unread, so damage would otherwise pass into the only copy.
+                self.check()?;
+            }
+            self.read(|db| copy_whole(db.connection, &file))?;
+            remove_all(older.into_iter().filter(|other| *other != file))?;
         }
         let today = folder.join(format!("{DAILY}{}.db", now.timestamp().strftime("%Y-%m-%d")));
         self.snapshot(Threads::Cached, &folder)?.move_to(&today)?;
@@ -156,10 +154,13 @@ impl Db<'_> {
 /// Called with a file of an older format, before it is migrated. The whole file is copied, since this release does
 /// not know which of that format's tables are the user's.
 pub(crate) fn before_migration(connection: &Connection, path: &Path) -> Result<()> {
-    let folder = make_backup_folder(path)?;
-    let copy = Snapshot::empty_in(&folder)?;
+    copy_whole(connection, &make_backup_folder(path)?.join(format!("format-{}.db", schema::format(connection)?)))
+}
+
+fn copy_whole(connection: &Connection, to: &Path) -> Result<()> {
+    let copy = Snapshot::empty_in(folder_of(to))?;
     connection.backup(rusqlite::MAIN_DB, copy.path(), None::<fn(_)>)?;
-    copy.move_to(&folder.join(format!("format-{}.db", schema::format(connection)?)))
+    copy.move_to(to)
 }
 
 /// The backups to rebuild from, the best first.

@@ -28,21 +28,28 @@ pub struct BundleWriter {
 }
 
 impl BundleWriter {
+    /// It may replace an earlier backup, and nothing else.
     pub fn create(path: &Path) -> Result<Self> {
+        if !folder_of(path).is_dir() {
+            return Err(refuse(folder_of(path), "there is no such folder"));
+        }
+        if path.metadata().is_ok_and(|there| there.is_dir() || there.len() > 0) && Bundle::open(path).is_err() {
+            return Err(refuse(path, "this exists and is not a Loopdesk backup; choose another name"));
+        }
         let draft =
             tempfile::NamedTempFile::new_in(folder_of(path)).map_err(failed_on(folder_of(path)))?.into_temp_path();
         let connection = Connection::open(&draft)?;
         connection.execute_batch(&format!(
             "PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
              BEGIN;
-             CREATE TABLE documents (name TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;
+             CREATE TABLE documents (name TEXT PRIMARY KEY, bytes BLOB NOT NULL) STRICT;
              CREATE TABLE parts (snapshot TEXT NOT NULL, bytes BLOB NOT NULL) STRICT"
         ))?;
         Ok(Self { connection, draft, path: path.into() })
     }
 
-    pub fn add_document(&self, name: &str, text: &str) -> Result<()> {
-        self.connection.execute("INSERT INTO documents VALUES (?, ?)", [name, text])?;
+    pub fn add_document(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.connection.execute("INSERT INTO documents VALUES (?, ?)", params![name, bytes])?;
         Ok(())
     }
 
@@ -73,7 +80,7 @@ pub struct Bundle {
 
 impl Bundle {
     pub fn open(path: &Path) -> Result<Self> {
-        File::open(path).map_err(|error| refuse(path, error))?;
+        path.metadata().map_err(|error| refuse(path, error))?;
         let open = || {
             let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
             let sql = "SELECT application_id, user_version FROM pragma_application_id, pragma_user_version";
@@ -90,10 +97,10 @@ impl Bundle {
         }
     }
 
-    /// Names and texts, in the order they were added.
-    pub fn documents(&self) -> Result<Vec<(String, String)>> {
+    /// Names and contents, in the order they were added.
+    pub fn documents(&self) -> Result<Vec<(String, Vec<u8>)>> {
         let read = || {
-            let mut select = self.connection.prepare("SELECT name, text FROM documents ORDER BY rowid")?;
+            let mut select = self.connection.prepare("SELECT name, bytes FROM documents ORDER BY rowid")?;
             Ok(select.query_map([], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
         };
         read().map_err(|error| self.blame(error))

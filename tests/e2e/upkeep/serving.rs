@@ -1,0 +1,44 @@
+use e2e::Home;
+use sandbox::{ActionShape, Command, Remote, Settings, Snapshot, Thread};
+use serde_json::json;
+
+use super::told;
+
+#[tokio::test]
+async fn flags_set_switches_and_faults_and_a_loaded_file_replaces_the_shop() {
+    let home = Home::new();
+    let thread = json!({ "id": "3f1a9c2e-8b4d-4e6a-9c1f-2a3b4c5d6e7f", "created_at": "2026-09-05T10:15:30Z" });
+    std::fs::write(home.files().join("one.jsonl"), thread.to_string()).unwrap();
+    let flags = "sandbox --port 0 --load one.jsonl --no-limits --reply-delay 5 --updated-at-moves --action-shape json-text \
+                 --clock-skew-seconds -60 --fault cut,on=reply,after";
+    let running = home.spawn(&flags.split_whitespace().collect::<Vec<_>>());
+    let ready = running.wait_for(|_| true);
+    let remote = Remote::new(ready["base_url"].as_str().unwrap(), ready["api_key"].as_str().unwrap()).unwrap();
+
+    let snapshot: Snapshot = remote.send(&Command::Snapshot).await.unwrap();
+    let expected = Settings {
+        limits: false,
+        reply_delay_ms: 5,
+        updated_at_moves: true,
+        action_shape: ActionShape::JsonText,
+        clock_skew_seconds: -60,
+        ..Settings::default()
+    };
+    assert_eq!((snapshot.settings, snapshot.faults), (expected, vec!["cut,on=reply,after".parse().unwrap()]));
+    assert_eq!(remote.send::<Vec<Thread>>(&Command::Threads).await.unwrap().len(), 1);
+}
+
+#[test]
+fn bad_input_is_named_before_anything_is_served() {
+    let home = Home::new();
+    std::fs::write(home.files().join("bad"), "\n[").unwrap();
+    for (flag, value, cause) in [
+        ("--load", "bad", "line 2"),
+        ("--load", "absent", "absent"),
+        ("--answers", "bad", "answers"),
+        ("--fault", "cut,on=replies", "`replies`"),
+        ("--read-limit", "-1", "0 or more"),
+    ] {
+        assert!(told(&home, &["sandbox", flag, value], 2).contains(cause), "{flag}");
+    }
+}

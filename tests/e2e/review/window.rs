@@ -105,3 +105,20 @@ async fn an_edited_scorecard_scores_new_reviews_and_leaves_saved_ones() {
     window.wait_for_text(".total", "90").await;
     window.wait_for_no_text(".scorecard", "Apologised").await;
 }
+
+#[tokio::test]
+async fn an_export_opens_as_an_archive() {
+    let (home, _service) = shop();
+    let file = home.files().join("Refunds.jsonl");
+    home.json(&["export", "refund", "-o", &file.to_string_lossy()]);
+    let window = Window::open(&home).await;
+    window.click_button("Review").await;
+    window.click_button("More").await;
+    window.click_button("Import").await;
+    window.click_button("Choose files").await;
+    choose_file(&window, "^Import$", &file);
+    window.wait_for_text("dialog", "Refunds.jsonl").await;
+    window.click_button("Import").await;
+    window.wait_for_text(".workspace", "Archive").await;
+    window.wait_for_text(".results h3", "6 results").await;
+}

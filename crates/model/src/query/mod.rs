@@ -169,6 +169,8 @@ impl Phrase {
 
 #[cfg(test)]
 mod tests {
+    use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+
     use super::*;
 
     /// The query with `|` for `OR`, `&` between a term's phrases and `*` for an open end.
@@ -216,5 +218,15 @@ mod tests {
     fn narrowing_cannot_be_swallowed() {
         assert_eq!(read(&narrowed("\"lone OR", "tag:\"a b\"")), "lone* or* Tag(\"a b\")");
         assert_eq!(narrowed("", "is:open"), "is:open");
+    }
+
+    proptest::proptest! {
+        #![proptest_config(ProptestConfig { cases: 2_000, rng_seed: RngSeed::Fixed(4), ..ProptestConfig::default() })]
+
+        #[test]
+        fn narrowing_only_adds_a_clause(text in "( | OR |\"|-|\\*|a|b|tag:|from:|is:open){0,8}") {
+            let more = "tag:\"a b\"";
+            proptest::prop_assert_eq!(read(&narrowed(&text, more)), format!("{} {}", read(&text), read(more)).trim().to_owned());
+        }
     }
 }

@@ -51,12 +51,13 @@ pub fn filter_spans(text: &str) -> Vec<Range<usize>> {
 
 /// `text` and `more` as one query that means both. A lone quotation mark or `OR` cannot reach across.
 pub fn narrowed(text: &str, more: &str) -> String {
-    let mut kept: Vec<String> = pieces(text)
-        .map(|piece| match piece.quoted {
-            true => text[piece.span].to_owned(),
-            false => text[piece.span].replace(is_quote, "'"),
-        })
-        .collect();
+    // `#` means nothing to a word or a tag, and unlike no character at all cannot uncover a `-` or a filter.
+    let closed = |piece: Piece| {
+        let is_lone = !piece.quoted && piece.value.starts_with(is_quote);
+        text[piece.span].replacen(is_quote, "#", usize::from(is_lone))
+    };
+    let is_term = |piece: &Piece| !matches!(literal(piece, &mut Vec::new()), Ok(None));
+    let mut kept: Vec<String> = pieces(text).filter(is_term).map(closed).collect();
     if let Some(last) = kept.last_mut().filter(|last| *last == "OR") {
         *last = "or".into();
     }

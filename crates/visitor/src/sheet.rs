@@ -57,7 +57,7 @@ pub fn text(file: impl Read, most_bytes: u64) -> Result<String, Unreadable> {
 /// The header is the first row in which `columns` finds what it needs.
 pub fn read<C>(file: impl Read, columns: impl Fn(&[String]) -> Option<C>) -> Result<Sheet<C>, Unreadable> {
     let text = text(file, MOST_BYTES)? + "\n" + END;
-    let top = |separator| rows(&text, separator).take(ROWS_ABOVE + 1);
+    let top = |separator| rows(&text, separator).take(ROWS_ABOVE + 1).filter(|row| row.cells != [END]);
     let header_by = |separator| top(separator).find_map(|row| Some((separator, columns(&row.cells)?, row)));
     let widest = SEPARATORS.into_iter().rev().filter_map(header_by).max_by_key(|(.., row)| row.cells.len());
     let Some((separator, columns, header)) = widest else {
@@ -74,8 +74,8 @@ pub fn read<C>(file: impl Read, columns: impl Fn(&[String]) -> Option<C>) -> Res
         let cause = "It has more cells than the header. Put a text that holds the separator in quotation marks.";
         return Err(Unreadable::Row { line: row.line, cause });
     }
-    // Joined files repeat the header.
-    rows.retain(|row| row.cells != header.cells);
+    // Joined files repeat the header, and one copied from a chat ends with its code fence.
+    rows.retain(|row| row.cells != header.cells && row.cells != ["```"]);
     Ok(Sheet { header, columns, rows })
 }
 

@@ -50,9 +50,11 @@ async fn the_editor_points_at_a_mistake_and_never_overwrites_an_outside_change()
     let (home, service) = (Home::new(), Service::start());
     let window = open_qa(&home, &service).await;
     window.click_text(".foot button", "New scenario").await;
-    window.fill("Scenario", "name: Ping\nsteps: [say: ping, expect: {contians: pong}]").await;
+    window.fill("Scenario", "name: Ping").await;
+    window.press("Enter").await;
+    window.type_text("steps: [say: ping, expect: {contians: pong}]").await;
     window.wait_for_text(".mistakes", "Line 2").await;
-    window.wait_for_text(".mistakes", "Did you mean `contains`?").await;
+    window.wait_for_text(".mistakes", "Did you mean contains?").await;
     window.press("Mod+s").await;
     window.wait_for_text(".scenarios .item.on", "Mistake on line 2").await;
 

@@ -113,7 +113,7 @@ pub fn Editor(bench: Bench) -> impl IntoView {
 /// A click on one goes to its line.
 #[component]
 pub fn Mistakes(mistakes: Memo<Vec<Mistake>>, #[prop(into)] on_pick: Callback<u32>) -> impl IntoView {
-    let row = move |Mistake { file, line, message, suggestion }| {
+    let row = move |Mistake { file, line, message, suggestion }: Mistake| {
         let other = file.rsplit(['/', '\\']).next().filter(|name| !name.to_lowercase().ends_with("ml"));
         let place = match (other, line) {
             (None, 0) => String::new(),
@@ -125,9 +125,18 @@ pub fn Mistakes(mistakes: Memo<Vec<Mistake>>, #[prop(into)] on_pick: Callback<u3
         view! {
             <button class="problem" on:click=move |_| on_pick.run(line)>
                 <Icon icon=LuCircleAlert />
-                <span class="grow"><b>{place}</b>{message}<br /><span class="soft">{suggestion}</span></span>
+                <span class="grow"><b>{place}</b>{with_code(&message)}<br /><span class="soft">{with_code(&suggestion)}</span></span>
             </button>
         }
     };
     view! { <div class="mistakes" role="status">{move || mistakes.get().into_iter().map(row).collect_view()}</div> }
+}
+
+/// What stands between backticks is set as code.
+fn with_code(text: &str) -> impl IntoView + use<> {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => part.to_owned().into_any(),
+        _ => view! { <code>{part.to_owned()}</code> }.into_any(),
+    };
+    text.split('`').enumerate().map(part).collect_view()
 }

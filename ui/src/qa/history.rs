@@ -36,7 +36,7 @@ pub fn History(bench: Bench) -> impl IntoView {
     };
     let row = move |run: RunSummary| {
         let note = match run.changed as usize - run.changes.len() {
-            _ if run.changed == 0 => Some("Nothing changed since the run before".into()),
+            _ if run.changed == 0 => Some("No earlier result changed".into()),
             0 => None,
             more => Some(format!("and {more} more, in the HTML report")),
         };

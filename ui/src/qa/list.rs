@@ -81,6 +81,10 @@ pub fn Scenarios(bench: Bench) -> impl IntoView {
         }
         .into_any(),
     };
+    let first_row = move || match bench.draft.read().as_ref().is_some_and(|draft| draft.path.is_none()) {
+        true => ("New scenario", "Not saved yet"),
+        false => ("Live chat", "Try the agent, then save the chat"),
+    };
     let ran = move || {
         last_run.get().map(|run| format!("Last run {}", format::moment(run.started, app().now.get_untracked())))
     };
@@ -118,8 +122,8 @@ pub fn Scenarios(bench: Bench) -> impl IntoView {
             })}
             <button class="item" class:on=move || bench.entry.read().is_none() on:click=move |_| bench.select(None)>
                 <Icon icon=LuMessagesSquare class="dim" />
-                <span class="name cut">{move || if bench.draft.read().as_ref().is_some_and(|it| it.path.is_none()) { "New scenario" } else { "Live chat" }}</span>
-                <p class="cut">"Try the agent, then save the chat"</p>
+                <span class="name cut">{move || first_row().0}</span>
+                <p class="cut">{move || first_row().1}</p>
             </button>
             {body}
             <div class="foot">

@@ -3,7 +3,7 @@
 use icondata_lu::{LuChevronDown, LuCircleX, LuLock, LuMessageCircle, LuX};
 use leptos::{html, prelude::*};
 use model::{
-    Message, MessageId, Mode, Role,
+    Message, MessageId, Mode, Role, Source,
     qa::{Chat, Reply, action_of},
 };
 
@@ -14,7 +14,10 @@ use crate::{app::app, format, parts::Icon, thread::Markdown};
 #[component]
 pub fn Site(#[prop(into)] chat: Signal<Option<Chat>>, children: Children) -> impl IntoView {
     let open = RwSignal::new(true);
-    let name = app().workspace.get_untracked().map(|workspace| workspace.name.to_string());
+    let name = app().workspace.get_untracked().map(|workspace| match workspace.source {
+        Source::Sandbox => "Fernway Outfitters".into(),
+        _ => workspace.name.to_string(),
+    });
     let answering = move || match chat.read().as_ref().map(|chat| &chat.conversation) {
         Some(conversation) if conversation.is_with_human() => "You’re chatting with our team",
         _ => "AI assistant",

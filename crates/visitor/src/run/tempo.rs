@@ -58,6 +58,7 @@ impl Lookout<'_> {
             None if self.scouting => last + (last / 10).clamp(SHORTEST_GAP, LONGEST_GAP),
             None => last + (last / 2).clamp(Duration::from_secs(1), LONGEST_GAP),
             Some((early, _)) if self.scouting && looked.is_none() => early / 2,
+            Some((early, _)) if self.scouting && last < early * 2 / 3 => early * 5 / 6,
             Some((early, _)) if looked.is_none() || last + SHORTEST_GAP < early => early,
             Some((early, spread)) => {
                 let gap = (early / 25).max(spread / 4).max(last.saturating_sub(early) / 2);

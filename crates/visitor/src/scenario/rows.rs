@@ -6,7 +6,7 @@ use std::{fs::File, path::Path, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-use super::tree::{Node, Read, Slip, Value, folded, nearest, slip};
+use super::tree::{Node, Read, Slip, Value, folded, nearest, slip, with_plain_spaces};
 use crate::sheet::{self, Unreadable};
 
 const MOST_ROWS: usize = 50_000;
@@ -36,8 +36,11 @@ pub(super) fn read(path: &Path, names: &[&str]) -> Read<Vec<(u32, Vec<String>)>>
     let sheet = sheet.map_err(|error| match &error {
         Unreadable::NoHeader(header) => {
             let missing = names.iter().find(|name| column(header, name).is_none()).unwrap_or(&"");
-            let advice = nearest(missing, header.iter().map(String::as_str));
-            slip(0, format!("No column is named `{missing}`; the file needs a header row."), advice)
+            let advice = match header.is_empty() {
+                true => "The file is empty.".into(),
+                false => nearest(missing, header.iter().map(String::as_str)),
+            };
+            slip(0, format!("No header row has a column named `{missing}`."), advice)
         }
         Unreadable::Row { line, .. } => slip(*line, error.to_string(), ""),
         _ => slip(0, error.to_string(), ""),
@@ -51,7 +54,7 @@ pub(super) fn read(path: &Path, names: &[&str]) -> Read<Vec<(u32, Vec<String>)>>
         let message = format!("It has {} rows below its header, and needs 1 to {MOST_ROWS}.", sheet.rows.len());
         return Err(slip(header.line, message, ""));
     }
-    let values = |row: &sheet::Row| sheet.columns.iter().map(|&column| row.cell(column).to_owned()).collect();
+    let values = |row: &sheet::Row| sheet.columns.iter().map(|&column| with_plain_spaces(row.cell(column))).collect();
     Ok(sheet.rows.iter().map(|row| (row.line, values(row))).collect())
 }
 

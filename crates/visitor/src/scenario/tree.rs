@@ -41,7 +41,16 @@ pub(super) fn slip(line: u32, message: impl Into<String>, suggestion: impl Into<
     Slip { line, message: message.into(), suggestion: suggestion.into() }
 }
 
+/// Text copied from a page brings no-break spaces along. To send one on purpose, write `"\u00A0"`.
+pub(super) fn with_plain_spaces(text: &str) -> String {
+    text.replace('\u{A0}', " ")
+}
+
 pub(super) fn parse(source: &str) -> Read<Node> {
+    if source.trim_start().starts_with("```") {
+        return Err(slip(1, "The file begins with a Markdown code fence.", "Remove the lines of three backticks."));
+    }
+    let source = &*with_plain_spaces(source);
     let mut open: Vec<(Node, usize, Vec<Node>)> = Vec::new();
     let (mut anchors, mut root) = (HashMap::<usize, Node>::new(), None);
     let (mut nodes, mut bytes) = (0, 0);
@@ -116,7 +125,7 @@ fn syntax(source: &str, line: usize, cause: &str) -> Slip {
     let text = source.lines().nth(line.saturating_sub(1)).unwrap_or_default();
     let indent = &text[..text.len() - text.trim_start().len()];
     let suggestion = if indent.contains(|c| c != ' ') {
-        "Indent with plain spaces, not with tabs or no-break spaces."
+        "Indent with spaces, not with tabs."
     } else {
         "Line the steps up, close each bracket and quotation mark, and quote any text that holds a colon."
     };

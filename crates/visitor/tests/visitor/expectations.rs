@@ -1,6 +1,6 @@
 //! Each kind of expectation passing and failing, and what a turn covers.
 
-use model::qa::Outcome;
+use model::qa::{CaseResult, Change, Outcome};
 use sandbox::{ActionShape, Endpoint, Fault, FaultKind};
 
 use crate::lab::{Lab, verdict};
@@ -122,4 +122,21 @@ async fn a_chat_longer_than_a_page_keeps_its_order() {
     let texts: Vec<_> =
         ended.attempts[0].chat.iter().flat_map(|chat| &chat.messages).skip(1).map(|it| it.text()).collect();
     assert_eq!(texts, ["ping", "pong"].repeat(60));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_break_and_its_fix_are_not_flaky_but_going_back_and_forth_is() {
+    let passed = Lab::new().run("say: ping, expect: {contains: pong}").await;
+    let after = |outcomes: &[Outcome]| {
+        outcomes.iter().fold(None, |previous: Option<CaseResult>, &outcome| {
+            let mut result = CaseResult { outcome, ..passed.clone() };
+            result.compare_with(previous.as_ref());
+            Some(result)
+        })
+    };
+    let [pass, fail] = [Outcome::Passed, Outcome::Failed];
+    let fixed = after(&[pass, fail, fail, pass]).unwrap();
+    assert_eq!((fixed.change, fixed.in_words().0), (Some(Change::Fixed), "Passed"));
+    let unsteady = after(&[fail, pass, fail, pass, fail, pass]).unwrap();
+    assert_eq!(unsteady.in_words(), ("Flaky", "· passed 3 of the last 5 runs".into()));
 }

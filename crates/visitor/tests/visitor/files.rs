@@ -61,6 +61,7 @@ fn what_could_never_pass_or_could_reach_a_customer_is_a_mistake() {
         ("steps: [say: a]\n---\nsteps: [say: b]", "second document"),
         ("name: A", "list of steps"),
         ("", "empty"),
+        ("```yaml\nsteps: [say: a]\n```", "code fence"),
     ] {
         assert!(mistakes(text).iter().any(|mistake| mistake.message.contains(message)), "{text}: {:?}", mistakes(text));
     }
@@ -80,7 +81,7 @@ fn deep_nesting_and_alias_bombs_are_refused() {
 #[test]
 fn a_scalar_is_the_text_that_was_typed() {
     let file =
-        ScenarioFile::parse(Path::new("a.yaml"), "Steps: [Say: no, say: 007, expect: {Not Contains: 1.50}]", None);
+        ScenarioFile::parse(Path::new("a.yaml"), "Steps:\u{A0}[Say: no, say: 007, expect: {Not Contains: 1.50}]", None);
     let read = format!("{:?}", file.cases[0].scenario);
     assert!(
         [r#"Say("no")"#, r#"Say("007")"#, r#"NotContains("1.50")"#].iter().all(|part| read.contains(part)),
@@ -95,6 +96,7 @@ fn rows_read_the_same_however_they_were_saved() {
     for csv in [
         clean.as_bytes(),
         &utf16,
+        format!("```csv\n{}```\n", clean.replace(' ', "\u{A0}")).as_bytes(),
         "\u{FEFF}sep=;\r\nOur questions;;\r\n;;\r\n Question ;ANSWER;\r\n\"Olá, \"\"you\"\"\";a: b;\r\n;;\r\n#2?;[c];"
             .as_bytes(),
         "id\tanswer\tquestion\r1\ta: b\tOlá, \"you\"\r\r2\t[c]\t#2?".as_bytes(),
@@ -120,6 +122,7 @@ fn a_row_that_may_be_misread_is_a_mistake() {
         (b"questoin,answer\nHi,a", "Did you mean `questoin`?"),
         (b"question,answer,Question\nHi,a,b", "Two columns"),
         (b"question,answer\n", "0 rows"),
+        (b"", "The file is empty"),
         (b"question,answer\nOl\xE1,a", "not UTF-8"),
     ] {
         let file = with_rows(csv, "say: '{{question}}', expect: {contains: '{{answer}}'}");

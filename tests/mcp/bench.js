@@ -15,8 +15,10 @@ process.chdir(folder);
 const { connect, generations, run } = await import("./loopdesk.js");
 const { startTracker } = await import("./project-tracker.js");
 
-writeFileSync("empty.jsonl", "");
-run("import", "empty.jsonl", "--workspace", "Bench");
+// An archive is the one kind of workspace that needs no server.
+const thread = { id: "497f6eca-6276-4993-bfeb-53cbbbba6f08", origin: "widget", status: "open", response_mode: "ai" };
+writeFileSync("one.jsonl", JSON.stringify({ ...thread, created_at: "2026-09-05T10:16:00Z", messages: [] }));
+run("import", "one.jsonl", "--workspace", "Bench");
 const tracker = await startTracker();
 
 const direct = () =>

@@ -3,9 +3,7 @@
 use leptos::{ev::SubmitEvent, portal::Portal, prelude::*};
 use model::{
     Conversation, Error, Result,
-    apps::{
-        AppId, AppRequest, AppSource, DescribeApp, FetchActionResult, GetCallForm, ListAppServers, ListApps, Method,
-    },
+    apps::{AppRequest, AppSource, DescribeApp, FetchActionResult, GetCallForm, ListAppServers, ListApps, Method},
 };
 use serde_json::{Map, Value};
 
@@ -45,24 +43,19 @@ fn Chooser(conversation: Signal<Option<Conversation>>, on_result: Fetched, open:
     let apps = Memo::new(move |_| listed.value.get().filter(|_| !listed.loading.get()).unwrap_or_default());
     // The user's own apps come after the built-in ones.
     let app_at = Memo::new(move |_| app_index.get().unwrap_or(usize::MAX).min(apps.read().len().saturating_sub(1)));
-    let app = Memo::new(move |_| -> Option<AppId> { Some(apps.read().get(app_at.get())?.app_id.clone()) });
-    let detail = live_when(|_| false, move || Some(DescribeApp { source: source.get(), app: app.get()? }));
+    let app = Memo::new(move |_| apps.read().get(app_at.get()).cloned());
+    let detail = live_when(|_| false, move || Some(DescribeApp { source: source.get(), app: app.get()?.app_id }));
     let operations = Memo::new(move |_| {
         let all = detail.value.get().filter(|_| !detail.loading.get()).into_iter().flat_map(|detail| detail.operations);
-        all.filter(|listed| listed.method != Method::Delete)
-            .map(|listed| (listed.method, listed.path))
-            .collect::<Vec<_>>()
+        all.filter(|listed| listed.method != Method::Delete).collect::<Vec<_>>()
     });
     let operation_at =
         Memo::new(move |_| operation_index.get().filter(|index| *index < operations.read().len()).unwrap_or(0));
     let operation = Memo::new(move |_| operations.read().get(operation_at.get()).cloned());
-    let method = Memo::new(move |_| operation.get().map(|(method, _)| method).unwrap_or_default());
+    let method = Memo::new(move |_| operation.get().map(|listed| listed.method).unwrap_or_default());
     let form = live_when(
         |_| false,
-        move || {
-            let (method, path) = operation.get()?;
-            Some(GetCallForm { source: source.get(), app: app.get()?, method, path })
-        },
+        move || Some(GetCallForm { source: source.get(), app: app.get()?, operation: operation.get()? }),
     );
     let (path, body, task) = (RwSignal::new(String::new()), RwSignal::new(String::new()), Task::new());
     Effect::new(move || path.set(form.value.get().map(|form| form.template(&[])).unwrap_or_default()));
@@ -70,7 +63,7 @@ fn Chooser(conversation: Signal<Option<Conversation>>, on_result: Fetched, open:
     let request = move || -> Result<FetchActionResult> {
         let body = filled(body).filter(|_| method.get_untracked().takes_body()).map(|text| serde_json::from_str(&text));
         let request = AppRequest {
-            app: app.get_untracked().ok_or_else(|| Error::invalid("Choose an app."))?.0,
+            app: app.get_untracked().ok_or_else(|| Error::invalid("Choose an app."))?.app_id.0,
             method: method.get_untracked(),
             path: path.get_untracked().parse()?,
             body: body.transpose().map_err(|error| Error::invalid(format!("The body is not JSON: {error}.")))?,
@@ -89,8 +82,9 @@ fn Chooser(conversation: Signal<Option<Conversation>>, on_result: Fetched, open:
     };
     let all_servers = Signal::derive(move || ["This computer".into()].into_iter().chain(server_names.get()).collect());
     let app_names = Signal::derive(move || apps.get().into_iter().map(|app| app.name).collect());
-    let lines =
-        Signal::derive(move || operations.read().iter().map(|(method, path)| format!("{method} {path}")).collect());
+    let lines = Signal::derive(move || {
+        operations.read().iter().map(|listed| format!("{} {}", listed.method, listed.path)).collect()
+    });
     view! {
         <Dialog title="Answer with an app call" on_close=move || open.set(false)>
             <form class="col" on:submit=submit>

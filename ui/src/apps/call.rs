@@ -18,8 +18,8 @@ use crate::{
 
 #[component]
 pub fn CallPane(source: AppSource, app: AppSummary, operation: AppOperation) -> impl IntoView {
+    let request = GetCallForm { source: source.clone(), app: app.clone(), operation: operation.clone() };
     let AppOperation { method, path, operation_id, description, .. } = operation;
-    let request = GetCallForm { source: source.clone(), app: app.app_id.clone(), method, path: path.clone() };
     let form = live(&[], move || request.clone());
     let body = move || match form.value.get() {
         Some(form) => view! { <Call source=source.clone() app=app.clone() form /> }.into_any(),
@@ -82,7 +82,7 @@ fn Call(source: AppSource, app: AppSummary, form: CallForm) -> impl IntoView {
             <Problem error=task.error />
             <div class="row">
                 <button class="btn primary" disabled=task.busy>
-                    {move || if task.busy.get() { "Sending…" } else if method.is_write() { "Review" } else { "Send" }}<Key keys="Mod+Enter" />
+                    {move || if task.busy.get() { "Sending…" } else if method.is_write() { "Check and send" } else { "Send" }}<Key keys="Mod+Enter" />
                 </button>
                 <Show when=move || !method.is_write()>
                     <button type="button" class="btn" on:click=move |_| pinning.set(Some(form.read_value().template(&typed())))>

@@ -84,7 +84,7 @@ fn Card(
         (_, false, None) => view! { <p class="sm dim">"Looking up…"</p> }.into_any(),
         (_, false, Some(_)) => view! { <Problem error=task.error /> }.into_any(),
         (_, true, Some(error)) => {
-            view! { <p class="sm warn" title=error.message>"The app did not answer. This is the saved copy."</p> }
+            view! { <p class="sm warn" title=error.message>"It could not be refreshed. This is the saved copy."</p> }
                 .into_any()
         }
         (_, true, None) => ().into_any(),
@@ -99,7 +99,7 @@ fn Card(
                 </button>
             </div>
             <Show when=unverified>
-                <p class="app-unverified sm"><Icon icon=LuShieldAlert class="s" />"Visitor not verified. This may be someone else's."</p>
+                <p class="app-unverified sm"><Icon icon=LuShieldAlert class="s" />"Visitor not verified: these details may be someone else's."</p>
             </Show>
             {state}
             {move || answer.get().map(records)}

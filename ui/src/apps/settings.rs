@@ -42,7 +42,7 @@ fn Setup() -> impl IntoView {
                 <pre class="app-code">{lines}</pre>
                 <Problem error=setups.error />
             </div>
-            <Setting label="Read-only" about="Visitors' words reach the assistant and may try to steer it. With these lines it can change nothing.">
+            <Setting label="Read-only" about="Visitors' words reach the assistant and may try to steer it. When this is on, it can change nothing.">
                 <Switch label="Read-only" on=read_only on_change=move |on| read_only.set(on) />
             </Setting>
         </Section>

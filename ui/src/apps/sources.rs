@@ -1,6 +1,6 @@
 //! The first pane: the server, its workspace, its apps, and the pinned look-ups.
 
-use icondata_lu::{LuChevronDown, LuLayoutGrid, LuPin, LuPlug, LuPlus, LuUnplug, LuX};
+use icondata_lu::{LuChevronDown, LuLayoutGrid, LuMonitor, LuPin, LuPlug, LuPlus, LuServer, LuUnplug, LuX};
 use leptos::prelude::*;
 use model::{
     ErrorKind, Topic,
@@ -29,6 +29,7 @@ pub fn Sources(chosen: RwSignal<Chosen>, apps: Live<Vec<AppSummary>>, app: Memo<
     let workspace = Memo::new(move |_| chosen.read().source.workspace_id.clone());
     let can_add = move || server.read().is_none() && workspace.read().is_none();
     let (adding, connecting, signing_in) = (RwSignal::new(false), RwSignal::new(false), Task::new());
+    let leaving = Task::new();
     commands(
         "Apps",
         [
@@ -61,9 +62,10 @@ pub fn Sources(chosen: RwSignal<Chosen>, apps: Live<Vec<AppSummary>>, app: Memo<
     };
     view! {
         <section class="pane side app-sources" aria-label="Apps">
-            <header class="head"><h1 class="grow">"Apps"</h1><ServerMenu chosen server connecting /></header>
+            <header class="head"><h1 class="grow">"Apps"</h1><ServerMenu chosen server connecting task=leaving /></header>
             <WorkspaceChoice chosen server />
             <nav class="scroll">
+                <Problem error=leaving.error />
                 {listed}
                 <Show when=wants_sign_in fallback=move || view! { <Problem error=apps.error on_retry=move || apps.reload() /> }>
                     <div class="col app-note">
@@ -72,7 +74,7 @@ pub fn Sources(chosen: RwSignal<Chosen>, apps: Live<Vec<AppSummary>>, app: Memo<
                         <SigningIn task=signing_in />
                     </div>
                 </Show>
-                <Show when=can_add>
+                <Show when=move || can_add() && !apps.loading.get()>
                     <button class="view dim" on:click=move |_| adding.set(true)><Icon icon=LuPlus />"Add an app"</button>
                 </Show>
                 <Pins />
@@ -84,13 +86,18 @@ pub fn Sources(chosen: RwSignal<Chosen>, apps: Live<Vec<AppSummary>>, app: Memo<
 }
 
 #[component]
-fn ServerMenu(chosen: RwSignal<Chosen>, server: Memo<Option<String>>, connecting: RwSignal<bool>) -> impl IntoView {
-    let (servers, task) = (live(&[Topic::Apps], || ListAppServers), Task::new());
+fn ServerMenu(
+    chosen: RwSignal<Chosen>,
+    server: Memo<Option<String>>,
+    connecting: RwSignal<bool>,
+    task: Task,
+) -> impl IntoView {
+    let servers = live(&[Topic::Apps], || ListAppServers);
     let choose =
         move |server| chosen.set(Chosen { source: AppSource { server, workspace_id: None }, ..Chosen::default() });
     let item = move |name: Option<String>| {
-        let label = name.clone().unwrap_or(BUILT_IN.into());
-        view! { <MenuItem checked=server.get() == name on_select=move || choose(name.clone())>{label}</MenuItem> }
+        let (icon, label) = name.clone().map_or((LuMonitor, BUILT_IN.into()), |name| (LuServer, name));
+        view! { <MenuItem icon checked=server.get() == name on_select=move || choose(name.clone())>{label}</MenuItem> }
     };
     let items = move || {
         let connected = servers.value.get().into_iter().flatten().map(|server| Some(server.name));
@@ -104,9 +111,10 @@ fn ServerMenu(chosen: RwSignal<Chosen>, server: Memo<Option<String>>, connecting
             task.run(RemoveAppServer { server: name.clone() }, move |()| choose(None))
         });
     };
-    let button = move || view! { <span class="cut">{move || server.get().unwrap_or(BUILT_IN.into())}</span><Icon icon=LuChevronDown class="s" /> };
+    let name = move || server.get().unwrap_or(BUILT_IN.into());
+    let button = move || view! { <span class="cut">{name}</span><Icon icon=LuChevronDown class="s" /> };
     view! {
-        <Menu label="Server" class="btn quiet app-server" button>
+        <Menu label=move || format!("Server: {}", name()) class="btn quiet app-server" button>
             {items}
             <hr />
             <MenuItem icon=LuPlug on_select=move || connecting.set(true)>"Connect a server…"</MenuItem>

@@ -28,6 +28,7 @@ pub(super) fn read(entries: &[Value]) -> Result<Contract> {
 
 /// One `GET /timers` a line.
 pub(super) fn read_lines(text: &str) -> Result<Contract> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let lines = text.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let read = |(index, line): (usize, &str)| {
         read_line(line).ok_or_else(|| {

@@ -122,6 +122,10 @@ fn parse(text: &str) -> Result<Value> {
         Ok(value) => return Ok(value),
         Err(error) => error,
     };
+    // As YAML, a comment would become part of the first key.
+    if text.trim_start().starts_with("//") {
+        return Err(Error::invalid("The description is not valid JSON: it starts with a comment."));
+    }
     // OpenAPI asks for YAML 1.2, where `no` and `on` are words.
     let options = serde_saphyr::options! {
         strict_booleans: true,

@@ -1,12 +1,12 @@
 //! Discovering and calling apps through the MCP client.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use ::apps::Contract;
 use model::{
     Error, Result,
     apps::{
-        AppAnswer, AppDetail, AppId, AppSource, AppSummary, CallApp, CallForm, DescribeApp, FindApp, GetCallForm,
+        AppAnswer, AppDetail, AppSource, AppSummary, CallApp, CallForm, DescribeApp, FindApp, GetCallForm,
         ListAppWorkspaces, ListApps,
     },
 };
@@ -46,56 +46,31 @@ impl Handle for FindApp {
 impl Handle for DescribeApp {
     async fn handle(self, context: &Context) -> Result<AppDetail> {
         let AppSource { server, workspace_id } = &self.source;
-        let detail = client(context, server.as_deref()).await?.retrieve(&self.app, workspace_id.as_deref()).await?;
-        context.workspace()?.state::<Described>().remember(self.source, detail.clone());
-        Ok(detail)
+        client(context, server.as_deref()).await?.retrieve(&self.app, workspace_id.as_deref()).await
     }
 }
 
-type AppKey = (AppSource, AppId);
-
-/// What is known of the apps that were last looked at, so that moving between their operations asks nothing again.
+/// The contract last used, so that moving between one app's operations reads nothing again.
 #[derive(Default)]
-struct Described {
-    details: Mutex<HashMap<AppKey, Arc<AppDetail>>>,
-    contracts: Mutex<HashMap<AppKey, (String, Arc<Contract>)>>,
-}
-
-impl Described {
-    fn remember(&self, source: AppSource, detail: AppDetail) {
-        self.details.lock().insert((source, detail.app.app_id.clone()), Arc::new(detail));
-    }
-}
+struct LastContract(Mutex<Option<(AppSummary, Arc<Contract>)>>);
 
 impl Handle for GetCallForm {
     async fn handle(self, context: &Context) -> Result<CallForm> {
-        let (described, key) = (context.workspace()?.state::<Described>(), (self.source.clone(), self.app.clone()));
-        let known = described.details.lock().get(&key).cloned();
-        let detail = match known {
-            Some(detail) => detail,
-            None => Arc::new(context.call(DescribeApp { source: self.source.clone(), app: self.app }).await?),
-        };
-        let missing =
-            || Error::not_found(format!("{} has no operation {} {}.", detail.app.name, self.method, self.path));
-        let listed = detail.operations.iter().find(|listed| listed.method == self.method && listed.path == self.path);
-        let listed = listed.ok_or_else(missing)?;
-
-        let hash = &detail.app.contract_hash;
-        let mut contract =
-            described.contracts.lock().get(&key).filter(|(held, _)| held == hash).map(|(_, contract)| contract.clone());
-        if contract.is_none() && !hash.is_empty() {
-            let text = contract_text(context, &self.source, &detail.app).await?;
+        let Self { source, app, operation } = self;
+        let last = context.workspace()?.state::<LastContract>();
+        let mut contract = last.0.lock().clone().filter(|(of, _)| *of == app).map(|(_, contract)| contract);
+        if contract.is_none() && !app.contract_hash.is_empty() {
+            let text = contract_text(context, &source, &app).await?;
             // A contract that cannot be read leaves the operation's own `input` to go by.
             contract = blocking(move || Ok(Contract::read(&text).ok().map(Arc::new))).await?;
-            described.contracts.lock().extend(contract.clone().map(|contract| (key, (hash.clone(), contract))));
+            *last.0.lock() = contract.clone().map(|contract| (app, contract));
         }
-        match contract.and_then(|contract| contract.form(self.method, &self.path)) {
-            Some(form) => Ok(form),
-            None => {
-                let contract = Contract::from_operations(vec![listed.clone()])?;
-                contract.form(self.method, &format!("/{}", self.path.trim_start_matches('/'))).ok_or_else(missing)
-            }
-        }
+        let (method, path) = (operation.method, format!("/{}", operation.path.trim_start_matches('/')));
+        let form = match contract.and_then(|contract| contract.form(method, &path)) {
+            None => Contract::from_operations(vec![operation])?.form(method, &path),
+            form => form,
+        };
+        form.ok_or_else(|| Error::not_found(format!("No form can be made for {method} {path}.")))
     }
 }
 

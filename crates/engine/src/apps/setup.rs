@@ -40,7 +40,7 @@ impl Handle for GetAssistantSetup {
             ("Cursor", "Add this to ~/.cursor/mcp.json.", servers),
             ("VS Code", "Add this to .vscode/mcp.json.", format!("{:#}", json!({ "servers": { "loopdesk": entry } }))),
             (
-                "ChatGPT Codex",
+                "Codex",
                 "Run this in a terminal. ChatGPT in a browser cannot reach a server on this computer.",
                 format!("codex mcp add loopdesk --env {variable} -- {run}"),
             ),

@@ -96,14 +96,14 @@ impl Records {
 /// Looks through envelopes such as `{"orders": […], "total": 2}` and `{"data": {…}}`.
 fn records(answer: &Value) -> &[Value] {
     const PAGING: [&str; 14] = [
-        "meta", "links", "total", "count", "page", "limit", "offset", "next", "prev", "cursor", "more", "pagin",
+        "meta", "links", "total", "count", "pag", "limit", "offset", "next", "prev", "cursor", "has", "per_page",
         "object", "url",
     ];
     match answer {
         Value::Array(items) => items,
         Value::Object(fields) => {
             let mut content =
-                fields.iter().filter(|(name, _)| !PAGING.iter().any(|word| name.to_lowercase().contains(word)));
+                fields.iter().filter(|(name, _)| !PAGING.iter().any(|word| name.to_lowercase().starts_with(word)));
             let alone = content.next().filter(|_| content.next().is_none()).map(|(_, value)| value);
             let inner = alone.filter(|value| {
                 value.is_array() || value.is_object() && fields.len() == 1 || fields.contains_key("data")
@@ -196,6 +196,8 @@ mod tests {
     fn a_list_is_found_inside_its_envelope() {
         assert_eq!(shown(json!({ "orders": [{ "id": 1 }, { "id": 2 }], "total_count": 2 })), ["id=1;", "id=2;"]);
         assert_eq!(shown(json!({ "data": { "plan": "Pro", "seats": 3 }, "meta": {} })), ["plan=Pro;seats=3;"]);
+        assert_eq!(shown(json!({ "accounts": [{ "id": 1 }], "has_more": false })), ["id=1;"]);
+        assert_eq!(shown(json!({ "lines": [{ "id": 1 }], "discount": 5 })), ["lines 1 id=1;discount=5;"]);
         assert!(shown(json!({ "orders": [] })).is_empty());
     }
 

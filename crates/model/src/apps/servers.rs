@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AppAnswer, AppCall, AppDetail, AppId, AppSummary, CallForm, Method};
+use super::{AppAnswer, AppCall, AppDetail, AppId, AppOperation, AppSummary, CallForm};
 use crate::{Secret, notices, operations};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,9 +87,8 @@ pub struct DescribeApp {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GetCallForm {
     pub source: AppSource,
-    pub app: AppId,
-    pub method: Method,
-    pub path: String,
+    pub app: AppSummary,
+    pub operation: AppOperation,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -1,38 +1,17 @@
-//! The built-in app Visitor: talking to the agent as a test visitor.
-//!
-//! Invariant: it writes only in conversations that this desk started, and never as a real customer.
+//! The four things that a visitor's client does: create, send, poll and answer an action.
 
-use std::sync::LazyLock;
-
-use ::apps::{Caller, Table, TableApp};
+use ::apps::Caller;
 use model::{
     ConversationId, Error, Message, Mode, Result, Status,
-    apps::Method::{Get, Post},
     qa::{self, AnswerAction, ChatStart, Identity, PollChat, Reply, SendVisitorMessage, StartChat},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::paging::fitting;
-use crate::Context;
-
-const DESCRIPTION: &str = "Chat with the AssistLoop agent as a test visitor. The conversations are real: they spend \
-    message credits, and a handoff alerts the team.";
-
-pub(super) fn app() -> Result<&'static TableApp<Context>> {
-    static APP: LazyLock<Result<TableApp<Context>>> = LazyLock::new(|| {
-        Table::new("visitor", "Visitor", DESCRIPTION)
-            .route(Post, "/conversations", "createConversation", create)
-            .route(Post, "/conversations/{id}/messages", "sendMessage", send)
-            .route(Get, "/conversations/{id}/messages", "pollMessages", poll)
-            .route(Post, "/conversations/{id}/messages/{message}/action-result", "sendActionResult", answer)
-            .finish()
-    });
-    APP.as_ref().map_err(Clone::clone)
-}
+use crate::{Context, apps::paging::fitting};
 
 #[derive(Serialize, JsonSchema)]
-struct Chat {
+pub(super) struct Chat {
     id: ConversationId,
     status: Status,
     response_mode: Mode,
@@ -57,7 +36,7 @@ impl Chat {
 
 /// Starts a conversation as a new test visitor.
 #[derive(Deserialize, JsonSchema)]
-struct Create {
+pub(super) struct Create {
     /// Sends an identity token, good or bad. Without one the visitor is anonymous.
     identity: Option<Identity>,
     /// A claim of that token.
@@ -66,7 +45,7 @@ struct Create {
     email: Option<String>,
 }
 
-async fn create(context: Context, _: Caller, Create { identity, name, email }: Create) -> Result<Chat> {
+pub(super) async fn create(context: Context, _: Caller, Create { identity, name, email }: Create) -> Result<Chat> {
     let visitor = qa::Visitor { identity, name, email, ..qa::Visitor::default() };
     match context.call(StartChat { visitor }).await? {
         ChatStart::Started { chat } => Ok(Chat::after(0, *chat)),
@@ -82,13 +61,13 @@ async fn create(context: Context, _: Caller, Create { identity, name, email }: C
     }
 }
 
-async fn send(context: Context, _: Caller, message: SendVisitorMessage) -> Result<Chat> {
+pub(super) async fn send(context: Context, _: Caller, message: SendVisitorMessage) -> Result<Chat> {
     Ok(Chat::after(0, context.call(message).await?))
 }
 
 /// Reads a chat's messages from the server, waiting for the AI's reply if it owes one.
 #[derive(Deserialize, JsonSchema)]
-struct Poll {
+pub(super) struct Poll {
     id: ConversationId,
     /// How long to wait for it. Default 20.
     #[schemars(range(max = 45))]
@@ -98,10 +77,10 @@ struct Poll {
     seen: usize,
 }
 
-async fn poll(context: Context, _: Caller, Poll { id, wait_seconds, seen }: Poll) -> Result<Chat> {
+pub(super) async fn poll(context: Context, _: Caller, Poll { id, wait_seconds, seen }: Poll) -> Result<Chat> {
     Ok(Chat::after(seen, context.call(PollChat { id, wait_seconds: wait_seconds.unwrap_or(20) }).await?))
 }
 
-async fn answer(context: Context, _: Caller, result: AnswerAction) -> Result<Chat> {
+pub(super) async fn answer(context: Context, _: Caller, result: AnswerAction) -> Result<Chat> {
     Ok(Chat::after(0, context.call(result).await?))
 }

@@ -5,33 +5,25 @@
 
 mod assets;
 mod bridge;
+mod launch;
 mod notify;
 mod system;
 mod tray;
 mod waiting;
 mod window;
 
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    process::ExitCode,
-};
+use std::process::ExitCode;
 
-use engine::{Audience, Engine, Home, Watch};
+use engine::{Audience, Engine, Watch};
 use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
 
-/// Given at login: watch for handoffs without putting the window in front.
-const IN_BACKGROUND: &str = "--background";
-
 fn main() -> ExitCode {
     window::choose_renderer();
-    let mut context = tauri::generate_context!(assets = assets::Bundled);
+    let context = tauri::generate_context!(assets = assets::Bundled);
     let builder = tauri::Builder::default().plugin(tauri_plugin_dialog::init());
-    let builder = match async_runtime::block_on(async { Engine::open(Home::locate()?, None) }) {
-        Ok(engine) => {
-            context.config_mut().identifier.push_str(&instance_suffix(engine.home()));
-            with_engine(builder, engine)
-        }
+    let builder = match async_runtime::block_on(async { Engine::open(launch::home()?, None) }) {
+        Ok(engine) => with_engine(builder, &context.config().identifier, engine),
         Err(error) => builder.setup(move |app| {
             refuse_to_start(app.handle(), &error);
             Ok(())
@@ -46,21 +38,11 @@ fn main() -> ExitCode {
     }
 }
 
-/// One instance runs for each data folder, and the system tells instances apart by their identifier.
-fn instance_suffix(home: &Home) -> String {
-    if std::env::var_os("LOOPDESK_HOME").is_none_or(|chosen| chosen.is_empty()) {
-        return String::new();
-    }
-    let mut hasher = DefaultHasher::new();
-    home.path().canonicalize().as_deref().unwrap_or(home.path()).hash(&mut hasher);
-    format!(".h{:x}", hasher.finish())
-}
-
-fn with_engine(builder: tauri::Builder<tauri::Wry>, engine: Engine) -> tauri::Builder<tauri::Wry> {
+fn with_engine(builder: tauri::Builder<tauri::Wry>, identifier: &str, engine: Engine) -> tauri::Builder<tauri::Wry> {
     builder
-        .plugin(tauri_plugin_single_instance::init(|app, _, _| window::show(app)))
+        .plugin(launch::single_instance(identifier, engine.home()))
         .plugin(tauri_plugin_notification::init())
-        .plugin(tauri_plugin_autostart::Builder::new().arg(IN_BACKGROUND).build())
+        .plugin(launch::login_entry(engine.home()))
         .plugin(window::remembered_in(engine.home()))
         .manage(bridge::Relay::new(&engine))
         .manage(engine)
@@ -71,10 +53,12 @@ fn with_engine(builder: tauri::Builder<tauri::Wry>, engine: Engine) -> tauri::Bu
 fn start(app: &AppHandle) -> tauri::Result<()> {
     // Whatever hears alerts subscribes before the engine starts to watch: each is emitted once.
     notify::start(app);
-    waiting::start(app);
     let engine = app.state::<Engine>().inner().clone();
     async_runtime::spawn(async move { engine.watch(Watch { only: None, audience: Audience::Window }).await });
-    window::open(app, std::env::args_os().any(|argument| argument == IN_BACKGROUND))
+    window::open(app, launch::is_at_login())?;
+    // Only now is there a title to put the count in.
+    waiting::start(app);
+    Ok(())
 }
 
 fn refuse_to_start(app: &AppHandle, error: &model::Error) {

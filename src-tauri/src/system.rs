@@ -1,23 +1,21 @@
-//! The operations that need a desktop: links, file dialogs, starting at login, and quitting.
+//! The operations that need a desktop: file dialogs, starting at login, and quitting.
 
 use std::path::PathBuf;
 
 use model::{
     Error, Operation, Result,
-    desktop::{Desktop, GetDesktop, OpenLink, Pick, PickPaths, Quit, RevealFile, SetStartAtLogin, TryNotification},
+    desktop::{Desktop, GetDesktop, Pick, PickPaths, Quit, RevealFile, SetStartAtLogin, TryNotification},
 };
 use serde_json::value::RawValue;
 use tauri::AppHandle;
 use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
-use url::Url;
 
 use crate::{notify, tray, window};
 
 /// `None` if the operation is the engine's.
 pub async fn dispatch(app: &AppHandle, name: &str, input: &str) -> Option<Result<Box<RawValue>>> {
     Some(match name {
-        OpenLink::NAME => run(app, input, |_, OpenLink { url }| open_link(&url)).await,
         RevealFile::NAME => run(app, input, reveal).await,
         PickPaths::NAME => run(app, input, pick_paths).await,
         GetDesktop::NAME => run(app, input, describe).await,
@@ -37,16 +35,6 @@ async fn run<O: Operation>(
     let (app, operation) = (app.clone(), serde_json::from_str(input).map_err(Error::invalid)?);
     let output = engine::blocking(move || handle(&app, operation)).await?;
     serde_json::value::to_raw_value(&output).map_err(Error::failed)
-}
-
-/// Visitors write links, and other schemes start programs or open files.
-pub fn open_link(link: &str) -> Result<()> {
-    match Url::parse(link) {
-        Ok(url) if matches!(url.scheme(), "http" | "https" | "mailto") => {
-            tauri_plugin_opener::open_url(url, None::<&str>).map_err(Error::failed)
-        }
-        _ => Err(Error::invalid("Only http, https and mailto links are opened.")),
-    }
 }
 
 fn reveal(_: &AppHandle, RevealFile { path }: RevealFile) -> Result<()> {

@@ -15,7 +15,7 @@ use tauri::{
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 use url::Url;
 
-use crate::{bridge::next_event, notify, system, tray};
+use crate::{bridge::next_event, notify, tray};
 
 const LABEL: &str = "main";
 const NAME: &str = "Loopdesk";
@@ -54,7 +54,7 @@ pub fn open(app: &AppHandle, in_background: bool) -> tauri::Result<()> {
         .data_directory(engine.home().path().join("webview"))
         .on_navigation(stays_inside)
         .on_new_window(|url, _| {
-            _ = system::open_link(url.as_str());
+            open_outside(&url);
             NewWindowResponse::Deny
         })
         .on_download(|_, _| false)
@@ -71,6 +71,8 @@ pub fn open(app: &AppHandle, in_background: bool) -> tauri::Result<()> {
             api.prevent_close();
         }
     });
+    #[cfg(target_os = "linux")]
+    async_runtime::spawn(check_spelling(window.clone()));
     async_runtime::spawn(async move {
         while let Some(event) = next_event(&mut events).await {
             if let Some(preferences) = event.read::<Preferences>() {
@@ -80,6 +82,21 @@ pub fn open(app: &AppHandle, in_background: bool) -> tauri::Result<()> {
         }
     });
     Ok(())
+}
+
+/// The other webviews do this by themselves. It uses the system's dictionaries for the user's languages.
+#[cfg(target_os = "linux")]
+async fn check_spelling(window: WebviewWindow) {
+    use webkit2gtk::{WebContextExt, WebViewExt, glib};
+
+    // Dictionaries load on the main thread, so the first frame goes first.
+    tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+    _ = window.with_webview(|webview| {
+        let Some(context) = webview.inner().context() else { return };
+        let languages = glib::language_names();
+        context.set_spell_checking_enabled(true);
+        context.set_spell_checking_languages(&languages.iter().map(|name| name.as_str()).collect::<Vec<_>>());
+    });
 }
 
 fn zoom(preferences: &Preferences) -> f64 {
@@ -100,8 +117,16 @@ fn stays_inside(url: &Url) -> bool {
     if (url.scheme(), url.host_str()) == own {
         return matches!(url.path(), "" | "/");
     }
-    _ = system::open_link(url.as_str());
+    open_outside(url);
     false
+}
+
+/// Visitors write links, and other schemes start programs or open files.
+fn open_outside(url: &Url) {
+    if matches!(url.scheme(), "http" | "https" | "mailto") && tauri_plugin_opener::open_url(url, None::<&str>).is_err()
+    {
+        tracing::warn!("no program opens {} links", url.scheme());
+    }
 }
 
 /// Whether a person has been told that closing the window does not quit.

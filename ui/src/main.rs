@@ -1,7 +1,6 @@
 //! Loopdesk's window: a frame, and one screen at a time inside it.
 //!
 //! Invariant: the window holds no rule and no secret. It shows what operations answer, and asks for more.
-#![allow(dead_code, unused_imports)]
 
 mod app;
 mod apps;

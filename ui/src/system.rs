@@ -1,9 +1,9 @@
-//! The desktop around the window: clipboard, browser and file dialogs.
+//! The desktop around the window: clipboard and files. Links need no help: the shell opens any `<a href>` outside.
 
 use std::path::PathBuf;
 
 use leptos::prelude::window;
-use model::desktop::{OpenLink, Pick, PickPaths, RevealFile};
+use model::desktop::{Pick, PickPaths, RevealFile};
 use wasm_bindgen_futures::JsFuture;
 
 use crate::bridge::call;
@@ -12,11 +12,6 @@ use crate::bridge::call;
 pub fn copy(text: &str) -> impl Future<Output = bool> + use<> {
     let copying = JsFuture::from(window().navigator().clipboard().write_text(text));
     async { copying.await.is_ok() }
-}
-
-/// Opens an http, https or mailto link in the system's browser. A plain `<a href>` does the same by itself.
-pub fn open_link(url: impl Into<String>) {
-    drop(call(OpenLink { url: url.into() }));
 }
 
 /// Shows a file in the system's file manager.

@@ -41,7 +41,20 @@ async fn a_failed_check_names_its_cause_and_a_good_key_goes_to_the_keychain() {
     window.kill().await;
     service.add_thread(NewThread::waiting("Anyone there?")).unwrap();
     window.restart().await;
-    e2e::wait_until("both threads to count", || window.desktop.window_title().as_deref() == Some("(2) Loopdesk"));
+    super::wait_for_title(&window, "(2) Loopdesk");
     let holders = window.desktop.command("grep").args(["-rlF", "--", &key]).arg(home.path()).output().unwrap();
     assert_eq!((holders.status.code(), String::from_utf8_lossy(&holders.stdout)), (Some(1), "".into()));
+}
+
+#[tokio::test]
+async fn the_sandbox_opens_with_one_click_and_says_that_it_is_one() {
+    let home = Home::new();
+    let mut window = Window::open(&home).await;
+    window.click_button("Open the sandbox").await;
+    window.wait_for_text(".workspace", "Sandbox").await;
+    window.wait_for(".thread-row").await;
+
+    window.restart().await;
+    window.wait_for_text(".workspace", "Sandbox").await;
+    window.wait_for(".thread-row").await;
 }

@@ -77,7 +77,9 @@ impl Window {
 
     /// Waits until the body of a function returns something truthy in the page, and gives it.
     pub async fn wait_for_js(&self, what: &str, body: &str, arguments: &[Value]) -> Value {
-        let guarded = format!("if (window.crash) throw new Error(window.crash); return (() => {{ {body} }})() || null");
+        let guarded = format!(
+            "if (window.crash) throw new Error(window.crash); return (async () => {{ {body} }})().then(it => it || null)"
+        );
         let found = poll(async || Some(self.js(&guarded, arguments).await).filter(|value| !value.is_null())).await;
         found.unwrap_or_else(|| self.fail(&format!("gave up waiting for {what}")))
     }

@@ -22,8 +22,6 @@ pub struct Paged<T: Send + Sync + 'static> {
     pub error: Signal<Option<Error>>,
     /// The request is new, and `rows` still answers the one before, if any.
     pub loading: Signal<bool>,
-    /// Every page has been fetched.
-    pub complete: Signal<bool>,
     /// For `VirtualList`, which says which rows are drawn.
     pub on_range: Callback<Range<usize>>,
 }
@@ -110,7 +108,7 @@ where
 {
     let state = StoredValue::new(Pages { pages: Vec::new(), in_view: 0..0, changed: false });
     let (rows, error) = (RwSignal::new(Vec::new()), RwSignal::new(None));
-    let (loading, complete) = (RwSignal::new(true), RwSignal::new(false));
+    let loading = RwSignal::new(true);
     let reloader = Reloader::new(move |turn| async move {
         if !turn.is_current() {
             return;
@@ -128,7 +126,6 @@ where
             }
         }
         set_if_changed(rows, state.with_value(|state| state.rows(key)));
-        set_if_changed(complete, state.with_value(|state| state.pages.last().is_some_and(|page| page.next.is_none())));
         set_if_changed(error, failure);
         set_if_changed(loading, false);
     });
@@ -152,5 +149,5 @@ where
             reloader.nudge();
         }
     });
-    Paged { rows: rows.into(), error: error.into(), loading: loading.into(), complete: complete.into(), on_range }
+    Paged { rows: rows.into(), error: error.into(), loading: loading.into(), on_range }
 }

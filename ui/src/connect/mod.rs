@@ -13,11 +13,13 @@ use crate::{
     bridge::Task,
     keys::{Command, commands},
     parts::{Icon, Key, Problem},
+    review::ImportDialog,
 };
 
 #[component]
 pub fn Welcome() -> impl IntoView {
     let app = app();
+    let importing = RwSignal::new(false);
     let back = move || app.connecting.set(false);
     commands("General", [Command::new("Back", back).key("Escape").when(move || app.connecting.get())]);
     view! {
@@ -37,10 +39,14 @@ pub fn Welcome() -> impl IntoView {
                 <TrySandbox />
                 <form::ConnectForm />
             </div>
-            <p class="row sm dim">
+            <div class="row sm dim">
                 <Icon icon=LuLock class="s" />
-                "Notes, tags, saved replies and scores stay on this computer. You can add or switch workspaces at any time."
-            </p>
+                <p class="grow">
+                    "Notes, tags, saved replies and scores stay on this computer. You can add or switch workspaces at any time."
+                </p>
+                <button class="link" on:click=move |_| importing.set(true)>"Import an archive…"</button>
+            </div>
+            <Show when=move || importing.get()><ImportDialog on_close=move || importing.set(false) /></Show>
         </main>
     }
 }

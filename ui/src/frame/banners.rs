@@ -46,7 +46,7 @@ impl Fault {
             Self::Behind => (LuClockAlert, "Loopdesk is behind."),
             Self::KeyRefused => (LuKeyRound, "This workspace needs a new key."),
             Self::AgentGone => (LuCircleAlert, "The agent cannot be read."),
-            Self::Storage => (LuHardDrive, "Loopdesk cannot save."),
+            Self::Storage => (LuHardDrive, "The saved data cannot be used."),
             Self::ReadOnly => (LuLock, "This desk is read-only."),
             Self::SendingPaused => (LuCirclePause, "Sending is paused."),
         }

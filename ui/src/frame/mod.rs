@@ -5,6 +5,7 @@ mod banners;
 mod preferences;
 mod rail;
 mod status_bar;
+mod views;
 
 use leptos::prelude::*;
 use model::{GetDeskSettings, GetStatus, ListWorkspaces, Topic, WorkspaceInfo, Workspaces};
@@ -78,6 +79,7 @@ fn Desk(workspace: WorkspaceInfo) -> impl IntoView {
     let beat = Memo::new(move |_| app.now.get().timestamp().as_second() / STATUS_EVERY_SECONDS);
     Effect::watch(move || beat.get(), move |_, _, _| status.reload(), false);
     settings::page_commands();
+    views::view_commands();
     on_cleanup(forget_undo);
     let screen = || match nav::screen() {
         Screen::Inbox => view! { <InboxScreen /> }.into_any(),

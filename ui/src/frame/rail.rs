@@ -1,7 +1,8 @@
 //! The rail: the workspace switcher with its badge, and a link to each screen.
 
 use icondata_lu::{
-    LuChartColumn, LuChevronDown, LuClipboardCheck, LuFlaskConical, LuInbox, LuLayoutGrid, LuPlus, LuSettings2,
+    LuArchive, LuChartColumn, LuChevronDown, LuClipboardCheck, LuFlaskConical, LuInbox, LuLayoutGrid, LuPlus,
+    LuSettings2,
 };
 use leptos::prelude::*;
 use model::{Source, WorkspaceInfo};
@@ -11,6 +12,7 @@ use crate::{
     keys::{Command, commands, commands_with, key_label},
     nav::{self, Screen},
     parts::{Icon, Menu, MenuItem},
+    review::ImportDialog,
 };
 
 static SCREENS: [(Screen, &str, icondata_core::Icon, &str); 6] = [
@@ -63,6 +65,7 @@ pub fn Rail(workspace: WorkspaceInfo) -> impl IntoView {
 fn Switcher(workspace: WorkspaceInfo) -> impl IntoView {
     let app = app();
     let add = move || app.connecting.set(true);
+    let importing = RwSignal::new(false);
     commands_with("Workspaces", move || {
         let others = app.workspaces.get().into_iter().filter(|other| !app.is_showing(&other.name));
         let switch = |other: WorkspaceInfo| {
@@ -84,7 +87,7 @@ fn Switcher(workspace: WorkspaceInfo) -> impl IntoView {
     let initials: String = words.filter_map(|word| word.chars().next()).take(2).flat_map(char::to_uppercase).collect();
     let button = move || {
         view! {
-            <span class="tile">{initials}<Icon icon=LuChevronDown class="s dim" /></span>
+            <span class="tile" data-initials=initials><Icon icon=LuChevronDown class="s dim" /></span>
             <Badge source=workspace.source />
         }
     };
@@ -93,7 +96,9 @@ fn Switcher(workspace: WorkspaceInfo) -> impl IntoView {
             {move || app.workspaces.get().into_iter().map(choice).collect_view()}
             <hr />
             <MenuItem icon=LuPlus on_select=add>"Add a workspace"</MenuItem>
+            <MenuItem icon=LuArchive on_select=move || importing.set(true)>"Import an archive…"</MenuItem>
         </Menu>
+        <Show when=move || importing.get()><ImportDialog on_close=move || importing.set(false) /></Show>
     }
 }
 

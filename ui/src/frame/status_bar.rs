@@ -72,9 +72,11 @@ fn seconds_in_words(seconds: u32) -> String {
 #[component]
 fn History() -> impl IntoView {
     let loading = Memo::new(|_| app().status.read().sync.loading);
+    let moving = Memo::new(|_| app().status.read().sync.behind.is_none());
     move || {
         let Loading { done, total, seconds_left } = loading.get()?;
-        let left = (seconds_left > 0).then(|| format!(" · about {} left", seconds_in_words(seconds_left)));
+        let left =
+            (seconds_left > 0 && moving.get()).then(|| format!(" · about {} left", seconds_in_words(seconds_left)));
         Some(view! {
             <span class="row">
                 "History"

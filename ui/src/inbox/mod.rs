@@ -24,6 +24,7 @@ mod views;
 use leptos::prelude::*;
 pub use settings::InboxSettings;
 pub use sidebar::ViewDialog;
+pub use views::BUILT_IN;
 
 use self::state::{Asking, Inbox};
 use crate::{

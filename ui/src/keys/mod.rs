@@ -31,6 +31,7 @@ pub fn open_help() {
 /// Listens for shortcuts, and is where the palette and the list of keys appear.
 #[component]
 pub fn Keys() -> impl IntoView {
+    stroke::follow_alt_gr();
     shortcuts::listen_for_shortcuts();
     let palette =
         Command { in_palette: false, ..Command::new("Commands and search", open_palette).key("Mod+K").in_fields() };

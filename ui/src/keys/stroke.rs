@@ -2,12 +2,32 @@
 //!
 //! Invariant: a press that is part of writing text (IME composition, AltGr, Option) has no spelling.
 
-use leptos::{prelude::window, web_sys::KeyboardEvent};
+use std::cell::RefCell;
+
+use leptos::{ev, prelude::*, web_sys::KeyboardEvent};
 
 /// The key code that browsers report while an input method handles the press.
 const IME_KEY_CODE: u32 = 229;
 /// Letters from here on (Greek, Cyrillic, Hebrew, Arabic, Thai…) belong to layouts that have no Latin ones.
 const FIRST_NON_LATIN: char = '\u{370}';
+
+thread_local! {
+    /// The code of the AltGr key, while it is down.
+    static ALT_GR: RefCell<Option<String>> = RefCell::default();
+}
+
+/// WebKit does not report AltGr as a modifier, so the key itself is followed.
+pub(super) fn follow_alt_gr() {
+    window_event_listener(ev::keydown, |event| {
+        if event.key() == "AltGraph" {
+            ALT_GR.set(Some(event.code()));
+        }
+    });
+    window_event_listener(ev::keyup, |event| {
+        drop(ALT_GR.with_borrow_mut(|down| down.take_if(|code| *code == event.code())))
+    });
+    window_event_listener(ev::blur, |_| ALT_GR.set(None));
+}
 
 pub fn is_composing(event: &KeyboardEvent) -> bool {
     event.is_composing() || event.key_code() == IME_KEY_CODE
@@ -16,7 +36,7 @@ pub fn is_composing(event: &KeyboardEvent) -> bool {
 /// The shortcut that this press spells, if it can be one.
 pub fn stroke(event: &KeyboardEvent) -> Option<String> {
     // Windows reports AltGr as Ctrl+Alt, and macOS types accents with Option, so no shortcut uses Alt.
-    if is_composing(event) || event.alt_key() || event.get_modifier_state("AltGraph") {
+    if is_composing(event) || event.alt_key() || ALT_GR.with_borrow(Option::is_some) {
         return None;
     }
     let (command, foreign) =

@@ -30,7 +30,8 @@ where
     V: IntoView + 'static,
 {
     let scroller = NodeRef::<html::Div>::new();
-    let range = drawn_range(scroller, row_height, reveal);
+    let moved = Trigger::new();
+    let range = drawn_range(scroller, moved, row_height, reveal);
     Effect::new(move |_| on_range.map(|report| report.run(range.get())));
     let drawn = Memo::new(move |_| {
         let Range { start, end } = range.get();
@@ -55,7 +56,7 @@ where
         }
     };
     view! {
-        <div node_ref=scroller class="scroll virtual">
+        <div node_ref=scroller class="scroll virtual" on:scroll=move |_| moved.notify()>
             <div role="none" style:height=move || format!("{}px", rows.read().len() * row_height)>
                 <For each=move || drawn.get() key=move |(_, row)| key(row) children=place />
             </div>
@@ -64,9 +65,12 @@ where
 }
 
 /// Follows the scroll position, and scrolls to `reveal` when that changes.
-fn drawn_range(scroller: NodeRef<html::Div>, row_height: usize, reveal: Signal<Option<usize>>) -> Memo<Range<usize>> {
-    let moved = Trigger::new();
-    scroller.on_load(move |list| _ = list.on(ev::scroll, move |_| moved.notify()));
+fn drawn_range(
+    scroller: NodeRef<html::Div>,
+    moved: Trigger,
+    row_height: usize,
+    reveal: Signal<Option<usize>>,
+) -> Memo<Range<usize>> {
     let resized = window_event_listener(ev::resize, move |_| moved.notify());
     on_cleanup(move || resized.remove());
 

@@ -53,7 +53,6 @@ pub fn Timers() -> impl IntoView {
     };
     let has_hours = draft.field(|it| it.office_hours.is_some());
     view! {
-        <Problem error=draft.saving.error />
         <Section title="Timers" about="How long a visitor has waited for a human.">
             <Setting label="Turn amber after">
                 {minutes("Minutes until amber", |it| it.amber_minutes, |it, minutes| it.amber_minutes = minutes)}
@@ -88,6 +87,8 @@ pub fn Timers() -> impl IntoView {
                 />
             </Setting>
         </Section>
+        // Last, so that no control moves between a press and its release as the message comes and goes.
+        <Problem error=draft.saving.error />
     }
 }
 

@@ -1,4 +1,4 @@
-//! The desktop around the window: preferences, notifications, dialogs and links.
+//! The desktop around the window: preferences, notifications and dialogs.
 
 mod notification;
 mod preferences;

@@ -6,12 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::operations;
 
-/// Opens an http, https or mailto link in the system's browser, and refuses any other.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct OpenLink {
-    pub url: String,
-}
-
 /// Shows a file in the file manager. It is never run.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RevealFile {
@@ -56,7 +50,6 @@ pub struct TryNotification;
 pub struct Quit;
 
 operations! {
-    OpenLink => (),
     RevealFile => (),
     PickPaths => Vec<PathBuf>,
     GetDesktop => Desktop,

@@ -33,7 +33,7 @@ pub fn List(inbox: Inbox) -> impl IntoView {
     // A page that moves under a still pointer reports a move too.
     let pointer = StoredValue::new((0, 0));
     let hold = move |event: ev::MouseEvent| {
-        let at = (event.screen_x(), event.screen_y());
+        let at = (event.client_x(), event.client_y());
         if std::mem::replace(&mut *pointer.write_value(), at) != at {
             rows.hold();
         }
@@ -45,7 +45,7 @@ pub fn List(inbox: Inbox) -> impl IntoView {
     });
     on_cleanup(move || keys.remove());
     // A new view begins at its top. After that the list follows the selection, but not other rows coming and going.
-    let reveal = Signal::derive(move || match (pages.loading.get(), inbox.selected.get()) {
+    let reveal = Signal::derive(move || match (rows.loading.get(), inbox.selected.get()) {
         (true, _) => Some(0),
         (false, id) => untrack(|| rows.index_of(id?)),
     });
@@ -55,6 +55,7 @@ pub fn List(inbox: Inbox) -> impl IntoView {
     view! {
         <section class="pane list" class:picking=inbox.picks.any aria-label="Conversation list">
             <header class="head">{header}</header>
+            <Fold inbox />
             <Problem error=pages.error />
             {move || searching.get().then(|| rows.remarks.get().into_iter().map(|it| view! { <p class="list-remark sm">{it}</p> }).collect_view())}
             <div class="list-rows" hidden=empty on:mousemove=hold on:mouseleave=move |_| rows.release() on:wheel=move |_| rows.release()>
@@ -71,7 +72,6 @@ pub fn List(inbox: Inbox) -> impl IntoView {
             </div>
             <Show when=move || empty.get() && pages.error.read().is_none()><Nothing inbox /></Show>
             <span class="pill solid list-paused" hidden=move || !behind.get()><Icon icon=LuPause class="s" />"Order held under the pointer"</span>
-            <Fold inbox />
             <span class="sr-only" role="status">{opened}</span>
         </section>
     }
@@ -135,7 +135,7 @@ fn Nothing(inbox: Inbox) -> impl IntoView {
     let unknown = Memo::new(move |_| {
         let sync = &app().status.read().sync;
         let never_synced = sync.synced_at.is_none() && sync.behind.is_none() && !app().read_only.get();
-        inbox.rows.pages.loading.get() || never_synced
+        inbox.rows.loading.get() || never_synced
     });
     move || {
         if unknown.get() {
@@ -165,7 +165,7 @@ fn Fold(inbox: Inbox) -> impl IntoView {
         };
         in_queue.then(|| {
             view! {
-                <button class="foot list-fold" on:click=move |_| inbox.toggle_fold()>
+                <button class="subhead list-fold" on:click=move |_| inbox.toggle_fold()>
                     <Icon icon class="s" />{label}<span class="num end">{format::number(count)}</span>
                 </button>
             }

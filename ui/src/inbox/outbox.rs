@@ -93,7 +93,8 @@ fn resolve_view(inbox: Inbox, write: OutboxItem) -> AnyView {
     let request = write.request_id.clone().map(|id| {
         view! { <div class="row tight">"Request ID"<code class="cut">{id.clone()}</code><CopyButton text=id label="Copy the request ID" /></div> }
     });
-    let reason = write.reason.clone();
+    let doubt = if state == OutboxState::Unconfirmed { " It may have reached the visitor." } else { "" };
+    let reason = write.reason.clone().unwrap_or_default() + doubt;
     let first = match state {
         OutboxState::Unconfirmed => {
             Some(view! { <button class="btn small" on:click=check>"Check again"</button> }.into_any())

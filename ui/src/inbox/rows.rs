@@ -44,6 +44,8 @@ impl Row {
 pub struct Rows {
     pub shown: Memo<Vec<Row>>,
     pub pages: Paged<Row>,
+    /// They still answer another query. Unlike `pages.loading`, this is true from the instant that the query changes.
+    pub loading: Memo<bool>,
     /// What the search has to say of itself: mistyped filters, and history not yet searched.
     pub remarks: RwSignal<Vec<String>>,
     held: RwSignal<bool>,
@@ -53,7 +55,9 @@ impl Rows {
     pub fn new(query: Memo<String>, order: Memo<Order>) -> Self {
         let (held, remarks) = (RwSignal::new(false), RwSignal::new(Vec::new()));
         let request = move |after| ListThreads { query: query.get(), order: order.get(), after, limit: None };
+        let answered = RwSignal::new(None);
         let split = move |page: ThreadPage| {
+            set_if_changed(answered, Some(untrack(|| request(None))));
             set_if_changed(remarks, page.hints.iter().cloned().chain(page.caveat()).collect());
             (page.hits.into_iter().map(|hit| Row { hit: Arc::new(Shared(hit)), gone: false }).collect(), page.next)
         };
@@ -62,11 +66,12 @@ impl Rows {
             (true, Some(shown)) => in_order_of(shown, &pages.rows.read()),
             _ => pages.rows.get(),
         });
-        Self { shown, pages, remarks, held }
+        let loading = Memo::new(move |_| pages.loading.get() || *answered.read() != Some(request(None)));
+        Self { shown, pages, loading, remarks, held }
     }
 
     pub fn hold(self) {
-        set_if_changed(self.held, !self.pages.loading.get_untracked());
+        set_if_changed(self.held, !self.loading.get_untracked());
     }
 
     pub fn release(self) {

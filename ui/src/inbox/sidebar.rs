@@ -9,7 +9,7 @@ use model::{
 
 use super::{
     state::{Asking, Inbox},
-    views::{Listed, OUTBOX},
+    views::{Group, Listed, OUTBOX},
 };
 use crate::{
     app::app,
@@ -25,8 +25,8 @@ fn new_view(inbox: Inbox) {
 #[component]
 pub fn Sidebar(inbox: Inbox) -> impl IntoView {
     let listed = Memo::new(move |_| inbox.views.listed(&inbox.query.read()));
-    let group = move |saved: bool| {
-        let views = move || listed.get().into_iter().filter(move |view| view.saved == saved);
+    let group = move |group: Group| {
+        let views = move || listed.get().into_iter().filter(move |view| view.group == group);
         view! { <For each=views key=Listed::clone children=move |view| link(inbox, view) /> }
     };
     view! {
@@ -38,10 +38,11 @@ pub fn Sidebar(inbox: Inbox) -> impl IntoView {
                 </button>
             </header>
             <nav class="scroll" aria-label="Views">
-                {group(false)}
+                {group(Group::Fixed)}
                 <div class="label">"Saved views"</div>
-                {group(true)}
+                {group(Group::Saved)}
                 <button class="view" on:click=move |_| new_view(inbox)><Icon icon=LuPlus /><span class="dim">"New view"</span></button>
+                <div class="views-passing">{group(Group::Passing)}</div>
             </nav>
             <div class="foot"><Key keys="j" /><Key keys="k" />"Move"<span class="end"></span><Key keys="?" />"Keys"</div>
         </section>

@@ -60,7 +60,7 @@ pub fn SnoozeDialog(inbox: Inbox, targets: Targets, on_close: Callback<()>) -> i
                     aria-expanded="true"
                     aria-controls="snooze-choices"
                     aria-activedescendant=move || (!choices.read().is_empty()).then(|| format!("snooze-{}", active.get()))
-                    placeholder="Or type: 45m, 16:30, fri 9am, 2 days"
+                    placeholder="Choose, or type 45m, 16:30, fri 9am, 2 days"
                     spellcheck="false"
                     on:input:target=move |event| {
                         typed.set(event.target().value());

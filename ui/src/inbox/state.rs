@@ -145,7 +145,7 @@ impl Inbox {
     fn follow_rows(self) {
         let index = self.selected.get().and_then(|id| self.rows.index_of(id));
         let first = self.rows.shown.read().first().map(Row::id);
-        if self.rows.pages.loading.get() {
+        if self.rows.loading.get() {
             return;
         }
         if index.is_some() {

@@ -70,12 +70,20 @@ pub fn meant_by(query: &str) -> &str {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Listed {
     pub view: SavedView,
-    pub saved: bool,
+    pub group: Group,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Group {
+    Fixed,
+    Saved,
+    /// It comes and goes, so it stands last, where it moves no other.
+    Passing,
 }
 
 impl Listed {
     pub fn icon(&self) -> icondata_core::Icon {
-        built_in_for(&self.view.query).filter(|_| !self.saved).map_or(LuBookmark, |view| view.icon)
+        built_in_for(&self.view.query).filter(|_| self.group != Group::Saved).map_or(LuBookmark, |view| view.icon)
     }
 }
 
@@ -112,13 +120,15 @@ impl Views {
 
     /// The views to offer while the one with the query `current` is showing.
     pub fn listed(self, current: &str) -> Vec<Listed> {
-        let wanted = |(index, view): &(usize, &BuiltIn)| {
-            *index < ALWAYS_LISTED || view.query == current || self.count(view.query).is_some_and(|count| count > 0)
-        };
-        let fixed = BUILT_IN.iter().enumerate().filter(wanted).map(|(_, view)| Listed {
+        let (fixed, passing) = BUILT_IN.split_at(ALWAYS_LISTED);
+        let listed = |view: &BuiltIn, group| Listed {
             view: SavedView { name: view.name.into(), query: view.query.into() },
-            saved: false,
-        });
-        fixed.chain(self.saved.get().into_iter().map(|view| Listed { view, saved: true })).collect()
+            group,
+        };
+        let wanted = |view: &&BuiltIn| view.query == current || self.count(view.query).is_some_and(|count| count > 0);
+        let mut all: Vec<_> = fixed.iter().map(|view| listed(view, Group::Fixed)).collect();
+        all.extend(self.saved.get().into_iter().map(|view| Listed { view, group: Group::Saved }));
+        all.extend(passing.iter().filter(wanted).map(|view| listed(view, Group::Passing)));
+        all
     }
 }

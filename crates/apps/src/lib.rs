@@ -12,7 +12,6 @@ pub mod server;
 mod app;
 mod contract;
 mod failure;
-mod network;
 mod outside;
 mod route;
 mod table;

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use assistloop::BaseUrl;
+use assistloop::{BaseUrl, http_client, root_cause};
 use async_trait::async_trait;
 use http::{HeaderName, HeaderValue, header};
 use model::{
@@ -13,7 +13,7 @@ use model::{
 };
 use reqwest::{RequestBuilder, Url};
 
-use crate::{Answer, App, Caller, Contract, Failure, Request, network};
+use crate::{Answer, App, Caller, Contract, Failure, Request};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_ANSWER_BYTES: usize = 8 << 20;
@@ -35,7 +35,7 @@ impl OutsideApp {
         base: BaseUrl,
         credential: model::Result<Option<(Auth, Secret)>>,
     ) -> model::Result<Self> {
-        Ok(Self { summary, contract, http: network::client(&base)?, base, credential, timeout: TIMEOUT })
+        Ok(Self { summary, contract, http: http_client(&base)?, base, credential, timeout: TIMEOUT })
     }
 
     pub fn with_timeout(self, timeout: Duration) -> Self {
@@ -116,7 +116,7 @@ impl App for OutsideApp {
             Failure::no_answer(format!(
                 "{} gave no answer: {}.{doubt}",
                 self.base.authority(),
-                network::root_cause(&error.without_url())
+                root_cause(&error.without_url())
             ))
         };
         let mut response = self.prepare(request, caller)?.send().await.map_err(failed)?;

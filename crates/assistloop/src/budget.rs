@@ -4,7 +4,7 @@
 //! callers we cannot see. Its headers, where it sends them, correct the limit, the use and the window's start.
 //! Invariant: alone on a key, a caller that sends only with a [`Permit`] is never refused with 429.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, ops::Range, time::Duration};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -126,7 +126,8 @@ struct Window {
     used: u32,
     own: u32,
     permits: u64,
-    refused_until: Time,
+    /// The pause that the latest 429 asked for.
+    refused: Range<Time>,
     reading: Option<Reading>,
     /// When our requests of the last minute left, in microseconds, which are quicker to share than dates.
     recent: VecDeque<i64>,
@@ -172,7 +173,7 @@ impl Window {
         let blocking = self.recent.len().checked_sub(most.ceil() as usize).and_then(|index| self.recent.get(index));
         let blocking = blocking.map(|&micros| Time::from_micros(micros)).filter(|&sent| sent <= now);
         let in_any_minute = blocking.map_or(now, |sent| sent + WINDOW_WITH_TRANSIT);
-        let after_refusal = if self.refused_until > now + WINDOW * 60 { now } else { self.refused_until };
+        let after_refusal = if self.refused.contains(&now) { self.refused.end } else { now };
         in_window.max(in_any_minute).max(after_refusal)
     }
 
@@ -194,9 +195,9 @@ impl Window {
         self.limit = headers.limit.filter(|&limit| limit > 0).unwrap_or(self.limit);
         if headers.refused {
             let pause = headers.retry_after.unwrap_or(UNSTATED_PAUSE).clamp(Duration::from_secs(1), WINDOW * 60);
-            self.refused_until = now + pause;
+            self.refused = now..now + pause;
             // The pause ends when the window does.
-            (self.opened, self.used, self.own) = (self.refused_until.min(now + WINDOW) - WINDOW, self.limit, 0);
+            (self.opened, self.used, self.own) = (self.refused.end.min(now + WINDOW) - WINDOW, self.limit, 0);
         } else if let Some(remaining) = headers.remaining {
             self.read(permit, self.limit.saturating_sub(remaining), now);
         }

@@ -15,8 +15,8 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 use crate::{
-    AgentId, ApiError, ApiErrorKind, BaseUrl, Budget, Call, Clock, Endpoint, Http, Ledger, Page, Paging, Permit,
-    Priority, Time, Transport, reply,
+    AgentId, ApiError, ApiErrorKind, BaseUrl, Budget, Call, Clock, Endpoint, Ledger, Permit, Priority, Time, Transport,
+    http_client, reply,
 };
 
 /// How long one request may take, its body included.
@@ -78,7 +78,7 @@ pub struct Client {
 
 impl Client {
     pub fn new(credentials: Credentials, limiter: Arc<dyn Limiter>) -> Result<Self, ApiError> {
-        let transport = Arc::new(Http::new(&credentials.base_url)?);
+        let transport = Arc::new(http_client(&credentials.base_url)?);
         Ok(Self::over(transport, Clock::default(), credentials, limiter))
     }
 
@@ -142,23 +142,6 @@ impl Client {
     /// Waits for budget, then sends the call once.
     pub async fn call<T>(&self, call: &Call<T>, priority: Priority) -> Result<T, ApiError> {
         self.send(self.reserve(call.endpoint.budget(), priority).await, call).await
-    }
-
-    /// Every readable row from `first` to the last page.
-    pub async fn all_pages<T>(
-        &self,
-        first: Paging,
-        priority: Priority,
-        call: impl Fn(Paging) -> Call<Page<T>>,
-    ) -> Result<Vec<T>, ApiError> {
-        let mut rows = Vec::new();
-        let mut next = Some(first);
-        while let Some(paging) = next {
-            let page = self.call(&call(paging), priority).await?;
-            next = page.next().filter(|next| next.page > paging.page);
-            rows.extend(page.rows.into_iter().flatten());
-        }
-        Ok(rows)
     }
 
     /// Sends the call once, on budget already reserved.

@@ -35,7 +35,7 @@ pub use {
     base_url::{BaseUrl, InvalidBaseUrl},
     call::{Call, Endpoint, NewConversation, Update},
     client::{Client, Credentials, Exchange, Limiter, LocalLimiter, TIMEOUT},
-    transport::{Http, Transport},
+    transport::{Transport, http_client, root_cause},
 };
 
 /// Where AssistLoop serves the API.

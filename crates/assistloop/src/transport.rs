@@ -18,30 +18,32 @@ pub trait Transport: Send + Sync {
     fn send(&self, request: Request<Bytes>) -> BoxFuture<'_, Result<Response<Bytes>, ApiError>>;
 }
 
-/// HTTP with the system's proxy and root certificates. It follows no redirect.
-pub struct Http(reqwest::Client);
-
-impl Http {
-    pub fn new(base_url: &BaseUrl) -> Result<Self, ApiError> {
-        let mut builder = reqwest::Client::builder()
-            .user_agent(concat!("loopdesk/", env!("CARGO_PKG_VERSION")))
-            .redirect(reqwest::redirect::Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT);
-        if base_url.is_loopback() {
-            builder = builder.no_proxy();
-        }
-        if !base_url.is_encrypted() {
-            // Loading the system's roots would take longer than most commands do.
-            builder = builder.tls_certs_only([]);
-        }
-        builder.build().map(Self).map_err(failure)
+/// HTTP with the system's proxy and root certificates. It follows no redirect, so a credential goes only where it
+/// was addressed.
+pub fn http_client(base_url: &BaseUrl) -> Result<reqwest::Client, ApiError> {
+    let mut builder = reqwest::Client::builder()
+        .user_agent(concat!("loopdesk/", env!("CARGO_PKG_VERSION")))
+        .redirect(reqwest::redirect::Policy::none())
+        .connect_timeout(CONNECT_TIMEOUT);
+    if base_url.is_loopback() {
+        builder = builder.no_proxy();
     }
+    if !base_url.is_encrypted() {
+        // Loading the system's roots would take longer than most commands do.
+        builder = builder.tls_certs_only([]);
+    }
+    builder.build().map_err(failure)
 }
 
-impl Transport for Http {
+/// The innermost cause. It is the telling one, and holds no URL, where a credential may be.
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
+    std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
+}
+
+impl Transport for reqwest::Client {
     fn send(&self, request: Request<Bytes>) -> BoxFuture<'_, Result<Response<Bytes>, ApiError>> {
         Box::pin(async move {
-            let mut answer = self.0.execute(request.try_into().map_err(failure)?).await.map_err(failure)?;
+            let mut answer = self.execute(request.try_into().map_err(failure)?).await.map_err(failure)?;
             let mut body = Vec::new();
             while let Some(chunk) = answer.chunk().await.map_err(failure)? {
                 if body.len() + chunk.len() > MAX_BODY_BYTES {
@@ -55,8 +57,7 @@ impl Transport for Http {
 }
 
 fn failure(error: reqwest::Error) -> ApiError {
-    let cause = std::iter::successors(Some(&error as &dyn Error), |&error| error.source()).last();
-    let cause = cause.map(ToString::to_string).unwrap_or_default();
+    let cause = root_cause(&error);
     if error.is_connect() || error.is_builder() {
         ApiError::new(ApiErrorKind::Unreachable, format!("The server cannot be reached: {cause}."))
     } else {

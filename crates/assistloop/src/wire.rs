@@ -92,7 +92,7 @@ pub struct Conversation {
     pub chat_user: ChatUser,
     pub created_at: Time,
     /// A change means "fetch the messages". No change proves nothing.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "time_if_readable")]
     pub updated_at: Option<Time>,
     #[serde(flatten)]
     pub extra: Map<String, Value>,
@@ -158,9 +158,10 @@ pub struct Paging {
 impl Paging {
     pub const FIRST: Self = Self { page: 1, per_page: MAX_PER_PAGE };
 
-    /// The full-size page that holds the row at `position`, counted from 0.
-    pub fn holding(position: u32) -> Self {
-        Self { page: position / MAX_PER_PAGE + 1, per_page: MAX_PER_PAGE }
+    /// The page that holds the row at `position`, counted from 0.
+    pub fn holding(position: u32, per_page: u32) -> Self {
+        let per_page = per_page.clamp(1, MAX_PER_PAGE);
+        Self { page: (position / per_page).saturating_add(1), per_page }
     }
 
     /// How many rows come before this page.
@@ -190,8 +191,10 @@ impl<T> Page<T> {
     }
 
     pub fn next(&self) -> Option<Paging> {
-        let more = self.paging.page < self.last_page && !self.rows.is_empty();
-        more.then(|| Paging { page: self.paging.page + 1, ..self.paging })
+        let is_full = self.rows.len() >= self.paging.per_page as usize;
+        let short_of_total = is_full && self.paging.offset().saturating_add(self.paging.per_page) < self.total;
+        let more = !self.rows.is_empty() && (self.paging.page < self.last_page || short_of_total);
+        more.then(|| Paging { page: self.paging.page.saturating_add(1), ..self.paging })
     }
 }
 
@@ -202,6 +205,10 @@ fn any_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>
         Value::String(text) => Some(text),
         other => Some(other.to_string()),
     })
+}
+
+fn time_if_readable<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Time>, D::Error> {
+    Ok(any_text(deserializer)?.and_then(|text| text.parse().ok()))
 }
 
 fn only_true<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {

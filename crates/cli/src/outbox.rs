@@ -72,7 +72,10 @@ impl Command {
             Self::Reply { id, text, queue } => {
                 let item = session.call(QueueReply::new(id, terminal::text_or_stdin(text)?)).await?;
                 // Exit 0 whatever follows: a script that tried again would send it twice.
-                return deliver(session, vec![item], queue).await.map(|_| ExitCode::SUCCESS);
+                if let Err(error) = deliver(session, vec![item], queue).await {
+                    terminal::tell(&format!("The reply is queued or sent. {error}"));
+                }
+                return DONE;
             }
             Self::Outbox { action } => return outbox(session, action).await,
             Self::Close(threads) => (WriteKind::Close, threads),

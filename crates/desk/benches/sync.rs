@@ -81,7 +81,10 @@ impl Scene {
     fn collect(&mut self, handed_off: &HashMap<ConversationId, Time>, delays: &mut Vec<f64>) {
         for alert in self.desks.iter_mut().flat_map(Desk::alerts) {
             let handoffs = alert.threads.iter().filter(|thread| thread.kind == model::AlertKind::Handoff);
-            delays.extend(handoffs.filter_map(|thread| Some(alert.at.since(*handed_off.get(&thread.conversation)?).as_secs_f64())));
+            delays.extend(
+                handoffs
+                    .filter_map(|thread| Some(alert.at.since(*handed_off.get(&thread.conversation)?).as_secs_f64())),
+            );
         }
     }
 
@@ -91,7 +94,15 @@ impl Scene {
             let id = threads[fastrand::usize(..threads.len())];
             let message = self.world.sandbox.add_message(id.0, Role::Visitor, "Hello?").unwrap();
             let last = GetThread { limit: Some(1), ..GetThread::whole(id) };
-            let cached = || self.desks[0].store.read(|db| db.thread(&last)).unwrap().messages.iter().any(|row| row.message.id.0 == message);
+            let cached = || {
+                self.desks[0]
+                    .store
+                    .read(|db| db.thread(&last))
+                    .unwrap()
+                    .messages
+                    .iter()
+                    .any(|row| row.message.id.0 == message)
+            };
             delays.push(within(600.0, cached).await.unwrap_or(f64::INFINITY));
             pass(fastrand::f64() * 15.0).await;
         }
@@ -131,7 +142,11 @@ async fn polling_share(headers: bool) {
     scene.world.sandbox.reset_tallies();
     pass(f64::from(MINUTES * 60)).await;
     let share = scene.world.sandbox.requests_to(Endpoint::Messages) as f64 / f64::from(MINUTES * 200) * 100.0;
-    println!("First sync, {} rate headers: {share:.1}% of the Polling limit, {} refusals", if headers { "with" } else { "without" }, scene.refusals());
+    println!(
+        "First sync, {} rate headers: {share:.1}% of the Polling limit, {} refusals",
+        if headers { "with" } else { "without" },
+        scene.refusals()
+    );
 }
 
 /// The website pays no heed to the budget.
@@ -159,13 +174,20 @@ fn main() {
         ("The same with 300 threads with a human", 5.0, crowded),
         ("The same with four desks on one key", 5.0, Account { desks: 4, ..FIRST_SYNC }),
         ("Both: 300 threads and four desks", 10.0, Account { desks: 4, ..crowded }),
-        ("Among 20,000 open threads, 2,000 with a human", 5.0, Account { with_human: 2000, with_ai: 18_000, closed: 0, ..FIRST_SYNC }),
+        (
+            "Among 20,000 open threads, 2,000 with a human",
+            5.0,
+            Account { with_human: 2000, with_ai: 18_000, closed: 0, ..FIRST_SYNC },
+        ),
     ] {
         if measure.contains(&chosen) {
             simulate(handoffs(measure, target, account));
         }
     }
-    for (measure, target, on_screen) in [("New message in the thread on screen", 1.5, true), ("New message in any of 30 threads with a human", 15.0, false)] {
+    for (measure, target, on_screen) in [
+        ("New message in the thread on screen", 1.5, true),
+        ("New message in any of 30 threads with a human", 15.0, false),
+    ] {
         if measure.contains(&chosen) {
             simulate(messages(measure, target, on_screen));
         }

@@ -141,7 +141,7 @@ impl Desk {
             (!candidate.alerted && !candidate.replied && unknowable).then_some(AlertKind::Handoff)?
         } else {
             match candidate.wait {
-                _ if candidate.stale || thread.backlog => return None,
+                _ if candidate.stale && !thread.is_unreadable() || thread.backlog => return None,
                 Some((WaitKind::Handoff, _)) if !candidate.alerted => AlertKind::Handoff,
                 _ if ends_snooze => AlertKind::Woke,
                 Some((WaitKind::FollowUp, _)) if !candidate.alerted && (candidate.mine || old) => AlertKind::FollowUp,

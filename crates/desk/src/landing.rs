@@ -178,8 +178,10 @@ impl Desk {
             "a request failed"
         );
         let cause = match error.kind {
-            // The budget has taken note.
-            ApiErrorKind::RateLimited { .. } => return,
+            // The budget has taken note, and that is enough unless it goes on.
+            ApiErrorKind::RateLimited { retry_after } if !self.planner.health.throttle(budget, retry_after, now) => {
+                return;
+            }
             ApiErrorKind::NotFound => Error {
                 kind: ErrorKind::Agent,
                 message: "AssistLoop no longer knows this agent.".into(),
@@ -208,8 +210,10 @@ pub(crate) fn apply_fields(
         before.map_or_else(|| planner.roster.was_deleted_after(id, sent.tick), |(settled, _)| sent.tick < settled);
     let news = !tx.agrees_with(conversation)?;
     if outdated {
-        if news && before.is_some() {
-            planner.reads.asked.insert(id, received);
+        match planner.roster.get_mut(id) {
+            Some(_) if news => planner.reads.asked.extend([(id, received)]),
+            Some(thread) if thread.seen.tick < sent.tick => thread.seen = sent.answered(now),
+            _ => {}
         }
         return Ok(false);
     }
@@ -226,7 +230,9 @@ pub(crate) fn apply_fields(
     let awaited = planner.reads.asked.get(&id).is_some_and(|&after| after < sent.tick)
         && planner.reads.asked.remove(&id).is_some();
     let Some(thread) = planner.roster.get_mut(id) else { return Ok(false) };
-    thread.seen = sent.answered(now);
+    if thread.seen.tick < sent.tick {
+        thread.seen = sent.answered(now);
+    }
     // Requests under way together may be served in either order, so news stands against all of those.
     thread.settled = if news { received } else { sent.tick };
     let with_human = thread.standing.with_human;
@@ -244,12 +250,15 @@ fn apply_poll(planner: &mut Planner, tx: &Tx<'_>, poll: &Polled, now: Time) -> R
     planner.polls_under_way -= 1;
     let Some(thread) = planner.roster.get_mut(poll.id) else { return Ok(()) };
     thread.polling = false;
-    let Ok(page) = &poll.page else {
-        thread.backoff.fail(now);
-        planner.roster.stirred = true;
-        return Ok(());
+    let page = match &poll.page {
+        Ok(page) => page,
+        Err(error) => {
+            thread.fail(error, now);
+            planner.roster.stirred = true;
+            return Ok(());
+        }
     };
-    thread.backoff = Default::default();
+    thread.forgive();
     if poll.sent.tick < thread.written {
         return Ok(());
     }
@@ -257,11 +266,12 @@ fn apply_poll(planner: &mut Planner, tx: &Tx<'_>, poll: &Polled, now: Time) -> R
     if thread.standing.pending_action.is_none_or(|position| offset <= position) {
         thread.actions_read_at = now;
     }
-    thread.resume = match tx.put_messages(poll.id, (offset, page.total), &page.rows, poll.revision, now)? {
+    thread.resume = match tx.put_messages(poll.id, (offset, page.next().is_some()), &page.rows, poll.revision, now)? {
         PageFit::Complete => None,
         PageFit::Partial => Some(offset.saturating_add(page.paging.per_page)),
         PageFit::Shifted => Some(0),
     };
     planner.roster.stirred |= thread.resume.is_some();
+    planner.roster.page_size = Some(page.paging.per_page);
     Ok(())
 }

@@ -95,7 +95,6 @@ pub fn resolve(tx: &Tx<'_>, request: &ResolveWrite, now: Time) -> Result<OutboxI
         (_, OutboxState::Sending) => return refuse("It is being sent right now. Wait for the outcome."),
         (_, OutboxState::Sent) => return refuse("It has already been sent."),
         (Decision::Discard, _) => tx.discard(id)?,
-        (Decision::Send, OutboxState::Queued) => {}
         (Decision::Send, _) => tx.approve(&write.item, None, now)?,
         (Decision::Edit(_), _) if write.item.kind != WriteKind::Reply => {
             return refuse("Only a reply has a text to edit.");

@@ -97,7 +97,10 @@ fn start(
         ),
         Job::Get(id) => Some(async move { Landed::Get(id, sent, client.send(permit, &Call::get(id)).await) }.boxed()),
         Job::Poll(id) => desk.planner.roster.get(id).map(|thread| {
-            let (call, revision) = (Call::messages(id, thread.page(want.priority, now)), thread.standing.revision);
+            let (call, revision) = (
+                Call::messages(id, thread.page(desk.planner.roster.page_size, want.priority, now)),
+                thread.standing.revision,
+            );
             async move { Landed::Poll(Polled { id, revision, sent, page: client.send(permit, &call).await }) }.boxed()
         }),
         Job::Write(id) => desk.begin_write(id, now)?.map(|write| {

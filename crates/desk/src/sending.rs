@@ -76,17 +76,21 @@ impl Desk {
     pub fn judge_writes(&mut self, now: Time) -> Result<()> {
         let Planner { outbound, roster, .. } = &mut self.planner;
         for head in outbound.heads_mut() {
-            let Some(thread) =
-                roster.get(head.write.item.conversation).filter(|thread| head.awaits_judgement(thread, now))
-            else {
+            let Some(thread) = roster.get(head.write.item.conversation) else { continue };
+            let stranded = head
+                .is_stranded(thread, now)
+                .then_some("Its conversation cannot be read, so somebody may have answered.");
+            if stranded.is_none() && !head.awaits_judgement(thread, now) {
                 continue;
-            };
+            }
             let held = self.store.write(|tx| {
                 // A person may have decided otherwise, or the read may have confirmed it.
                 if tx.write(head.write.item.id)?.as_ref() != Some(&head.write) {
                     return Ok(true);
                 }
-                let Some(reason) = reason_to_hold(tx, &head.write, head.is_delayed(now), self.skew_seconds)? else {
+                let Some(reason) =
+                    reason_to_hold(tx, &head.write, head.is_delayed(now), self.skew_seconds)?.or(stranded)
+                else {
                     return Ok(false);
                 };
                 tx.mark_unsent(&head.write.item, OutboxState::Held, &Error::failed(reason), false).map(|()| true)

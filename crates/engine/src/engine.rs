@@ -9,6 +9,7 @@ use std::{
 };
 
 use assistloop::{Client, Credentials};
+use futures_util::future::join_all;
 use model::{Changed, Error, Event, Result, Source, Topic, WorkspaceInfo, WorkspaceName};
 use parking_lot::Mutex;
 use secrecy::ExposeSecret;
@@ -141,6 +142,7 @@ impl Engine {
     pub async fn shutdown(&self) {
         self.0.shut_down.store(true, Ordering::SeqCst);
         let open: Vec<_> = self.0.open.lock().drain().map(|(_, workspace)| workspace).collect();
-        futures_util::future::join_all(open.iter().map(Workspace::close)).await;
+        join_all(open.iter().map(Workspace::close)).await;
+        join_all(open.iter().map(upkeep::back_up_daily)).await;
     }
 }

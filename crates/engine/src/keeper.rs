@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use assistloop::Client;
+use assistloop::{ApiErrorKind, Call, Client, ListFilter, Paging, Priority};
 use model::{Changed, Error, ErrorKind, Result, Source, Time, Topic, Trouble};
 use tokio::sync::{Notify, watch};
 
@@ -17,7 +17,8 @@ use crate::{Workspace, sandbox, upkeep};
 const TRY_LOCK_EVERY: Duration = Duration::from_millis(100);
 const RETRY_AFTER: Duration = Duration::from_secs(3);
 /// Asking the keychain again may put a prompt on the screen.
-const RETRY_KEY_AFTER: Duration = Duration::from_secs(300);
+const RETRY_KEYCHAIN_AFTER: Duration = Duration::from_secs(300);
+const RETRY_REFUSED_KEY_AFTER: Duration = Duration::from_secs(15);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) enum Standing {
@@ -87,9 +88,14 @@ impl Keeper {
 
 async fn keep(workspace: &Workspace) {
     let keeper = workspace.keeper();
-    while let Err(cause) = hold(workspace).await {
+    let mut key_refused = false;
+    while let Err(cause) = hold(workspace, &mut key_refused).await {
         tracing::warn!(%cause, "cannot sync");
-        let pause = if cause.kind == ErrorKind::Key { RETRY_KEY_AFTER } else { RETRY_AFTER };
+        let pause = match cause.kind {
+            ErrorKind::Key if key_refused => RETRY_REFUSED_KEY_AFTER,
+            ErrorKind::Key => RETRY_KEYCHAIN_AFTER,
+            _ => RETRY_AFTER,
+        };
         let now = Time::now();
         let since = keeper.trouble().map_or(now, |trouble| trouble.since);
         stand(workspace, Standing::Unable(Trouble { since, cause, offline: false, retry_at: now + pause }));
@@ -100,31 +106,68 @@ async fn keep(workspace: &Workspace) {
     }
 }
 
-/// Returns `Ok` once the workspace is closed.
-async fn hold(workspace: &Workspace) -> Result<()> {
-    let Some(duty) = workspace.closed().run_until_cancelled(take_up(workspace)).await else { return Ok(()) };
+/// Returns `Ok` once the workspace is closed. A key that the server refuses ends the hold too, since another process
+/// may have a better one.
+async fn hold(workspace: &Workspace, key_refused: &mut bool) -> Result<()> {
+    let Some(duty) = workspace.closed().run_until_cancelled(take_up(workspace, *key_refused)).await else {
+        return Ok(());
+    };
     let (_lock, _server, client) = duty?;
+    *key_refused = false;
     stand(workspace, Standing::Holding);
     let chores = async {
         upkeep::while_holding(workspace).await;
         std::future::pending().await
     };
-    let sync = desk::run(workspace.feed(), client, || connect(workspace), workspace.closed().cancelled());
+    let mut refusal = None;
+    let stop = async {
+        refusal = workspace.closed().run_until_cancelled(refusal_of_key(workspace, Time::now())).await;
+    };
     tokio::select! {
-        stopped = sync => Ok(stopped?),
+        stopped = desk::run(workspace.feed(), client, || connect(workspace), stop) => stopped?,
         never = chores => never,
+    }
+    let cause = refusal.transpose()?;
+    *key_refused = cause.is_some();
+    cause.map_or(Ok(()), Err)
+}
+
+/// Resolves once the sync reports that a live workspace's key was refused after `since`.
+async fn refusal_of_key(workspace: &Workspace, since: Time) -> Result<Error> {
+    if workspace.info().source == Source::Sandbox {
+        return std::future::pending().await;
+    }
+    let mut changes = workspace.follow()?;
+    loop {
+        if changes.next().await?.touches(Topic::Status)
+            && let Some(trouble) = workspace.store().read(|db| db.sync_state())?.behind
+            && trouble.cause.kind == ErrorKind::Key
+            && trouble.since >= since
+        {
+            return Ok(trouble.cause);
+        }
     }
 }
 
-async fn take_up(workspace: &Workspace) -> Result<(File, Option<sandbox::Hosted>, Client)> {
+async fn take_up(workspace: &Workspace, key_refused: bool) -> Result<(File, Option<sandbox::Hosted>, Client)> {
     if workspace.info().source == Source::Sandbox {
         let lock = wait_for_lock(workspace).await?;
         let server = sandbox::host(workspace).await?;
-        Ok((lock, Some(server), connect(workspace).await?))
-    } else {
-        // The key comes first, so that a process without one never keeps the lock from a process that has one.
-        let client = connect(workspace).await?;
-        Ok((wait_for_lock(workspace).await?, None, client))
+        return Ok((lock, Some(server), connect(workspace).await?));
+    }
+    // The key comes first, so that a process without a good one never keeps the lock from a process that has one.
+    let client = connect(workspace).await?;
+    if key_refused
+        && let Err(error) =
+            client.call(&Call::list(&ListFilter::default(), Paging::holding(0, 1)), Priority::Urgent).await
+        && error.kind == ApiErrorKind::Unauthenticated
+    {
+        return Err(error.into());
+    }
+    match try_lock(workspace)? {
+        Some(lock) => Ok((lock, None, client)),
+        // The key may be replaced during the wait.
+        None => Ok((wait_for_lock(workspace).await?, None, connect(workspace).await?)),
     }
 }
 

@@ -32,7 +32,7 @@ struct Open {
 impl Workspace {
     pub(crate) fn open(engine: Engine, info: WorkspaceInfo) -> Result<Self> {
         let folder = engine.home().workspace_folder(&info.name);
-        let feed = Feed::new(upkeep::open_store(&folder.join("store.db"), &info.source)?);
+        let feed = Feed::new(upkeep::open_store(&folder.join("store.db"))?);
         let (keeper, client, states, closed) = Default::default();
         Ok(Self(Arc::new(Open { engine, info, folder, feed, keeper, client, states, closed })))
     }

@@ -32,6 +32,22 @@ pub fn one_line(text: &str, max_chars: usize) -> String {
     line
 }
 
+/// The words of Markdown, without its marks.
+pub fn plain_text(markdown: &str) -> String {
+    use pulldown_cmark::{Event, Options, Parser, TagEnd};
+    let mut text = String::new();
+    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+        match event {
+            Event::Text(words) | Event::Code(words) | Event::Html(words) | Event::InlineHtml(words) => {
+                text.push_str(&words)
+            }
+            Event::Start(_) | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link) => {}
+            _ => text.push(' '),
+        }
+    }
+    text
+}
+
 /// A thread as a list shows it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ThreadSummary {
@@ -116,6 +132,12 @@ operations! {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn plain_text_keeps_the_words_of_markdown() {
+        let plain = plain_text("Order **47253**, see [returns](https://example.com):\n\n- one\n- `two` <b>");
+        assert_eq!(one_line(&plain, 80), "Order 47253, see returns: one two <b>");
+    }
 
     #[test]
     fn one_line_drops_breaks_and_controls_and_marks_a_cut() {

@@ -126,7 +126,7 @@ impl Session {
     /// Reads the messages from the last known page on, and says whether there are new ones.
     pub async fn poll(&mut self) -> Result<bool, ApiError> {
         let known = self.messages.len();
-        let mut next = Some(Paging::holding(known.saturating_sub(1) as u32));
+        let mut next = Some(Paging::holding(known.saturating_sub(1) as u32, assistloop::MAX_PER_PAGE));
         let mut rows: Vec<Message> = Vec::new();
         while let Some(paging) = next {
             let page = self.line.call(&Call::messages(self.conversation.id, paging)).await?;

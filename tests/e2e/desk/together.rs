@@ -59,6 +59,18 @@ fn a_new_process_knows_what_an_earlier_one_spent() {
 }
 
 #[test]
+fn a_watch_on_a_revoked_key_leaves_the_sending_to_a_command_with_a_good_one() {
+    let (home, service, id) = one_waiting();
+    let watch = home.spawn(&["watch"]);
+    watch.wait_for(is_event("ready"));
+    service.revoke_key(&service.api_key()).unwrap();
+    assert_eq!(watch.wait_for(is_event("behind"))["cause"], "key");
+    home.set_key(Some(&service.mint_key(&sandbox::Scope::ALL).unwrap()));
+    home.json(&["sync"]);
+    assert_eq!(home.json(&["reply", &id, "On it"])[0]["state"], "sent");
+}
+
+#[test]
 fn watch_says_when_it_falls_behind_and_when_it_has_caught_up() {
     let (home, mut service, _) = one_waiting();
     let watch = home.spawn(&["watch"]);

@@ -69,6 +69,14 @@ fn what_the_server_would_refuse_is_refused_before_it_is_queued() {
 }
 
 #[test]
+fn a_reply_that_was_sent_exits_0_even_if_that_cannot_be_printed() {
+    let (home, service, id) = one_waiting();
+    let full = std::fs::File::create("/dev/full").unwrap();
+    assert!(home.command(&["reply", &id, "On it"]).stdout(full).status().unwrap().success());
+    assert_eq!(replies(&service, &id), ["On it"]);
+}
+
+#[test]
 fn a_thread_newer_than_the_last_sync_can_be_answered() {
     let (home, service, _) = one_waiting();
     let id = service.add_thread(NewThread::waiting("New")).unwrap().to_string();

@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use assistloop::BaseUrl;
+use assistloop::{BaseUrl, http_client, root_cause};
 use model::{Error, ErrorKind, Result, Secret, one_line};
 use rmcp::{
     ClientHandler, ErrorData, RoleClient, ServiceError,
@@ -23,7 +23,7 @@ use serde_json::{Map, json};
 use tokio::sync::{Mutex, MutexGuard};
 
 use super::oauth::{Browser, Keeper, Vault};
-use crate::{network, server::Server};
+use crate::server::Server;
 
 /// A server at a URL.
 pub struct Remote {
@@ -75,7 +75,7 @@ impl Endpoint {
                 return Session::open(lifecycle, ours).await;
             }
         };
-        let http = network::client(&remote.base).map_err(|error| Fault::Broken(error.message))?;
+        let http = http_client(&remote.base).map_err(|error| Fault::Broken(error.message))?;
         let config = StreamableHttpClientTransportConfig::with_uri(&*remote.url);
         if let Some(Secret(token)) = &remote.token {
             return Session::open(
@@ -84,7 +84,7 @@ impl Endpoint {
             )
             .await;
         }
-        match remote.keeper.resume(&remote.url).await.map_err(|error| Fault::Broken(network::root_cause(&error)))? {
+        match remote.keeper.resume(&remote.url).await.map_err(|error| Fault::Broken(root_cause(&error)))? {
             Some(manager) => {
                 Session::open(
                     lifecycle,
@@ -187,7 +187,7 @@ impl Fault {
     fn transport(challenge: Option<&str>, needs_sign_in: bool, error: &(dyn std::error::Error + 'static)) -> Self {
         match challenge.or(needs_sign_in.then_some("Bearer")) {
             Some(challenge) => Self::Unauthorized(challenge.into()),
-            None => Self::Broken(one_line(&network::root_cause(error), 300)),
+            None => Self::Broken(one_line(&root_cause(error), 300)),
         }
     }
 }

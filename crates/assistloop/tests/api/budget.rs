@@ -105,6 +105,8 @@ fn a_429_stops_everything_for_as_long_as_it_says_and_at_least_a_second() {
 #[test]
 fn a_clock_set_back_does_not_stop_requests() {
     let mut ledger = Ledger::default();
+    let permit = ledger.take(Budget::Read, Priority::Urgent, START).unwrap();
     while ledger.take(Budget::Read, Priority::Urgent, START).is_ok() {}
-    assert!(ledger.take(Budget::Read, Priority::Urgent, START.plus_seconds(-3600)).is_ok());
+    ledger.observe(&permit, RateHeaders { refused: true, ..RateHeaders::default() }, START);
+    assert!(ledger.take(Budget::Read, Priority::Urgent, START.plus_seconds(-600)).is_ok());
 }

@@ -1,9 +1,9 @@
 //! Work that somebody asked for once and is waiting on.
 
-use assistloop::Budget;
-use model::{ConversationId, Error, PrepareOffline, Synced, Time};
+use assistloop::{ApiError, Budget};
+use model::{ConversationId, Error, ErrorKind, PrepareOffline, Synced, Time};
 
-use super::{List, Planner, Stamp, roster::Tracked};
+use super::{List, Planner, Stamp, health::HOPELESS, roster::Tracked};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Task {
@@ -22,6 +22,15 @@ pub(crate) enum Standing {
     Working { done: u32, left: u32 },
     Done(Synced),
     Failed(Error),
+}
+
+fn unread(id: ConversationId, error: &ApiError) -> Error {
+    let cause = Error::from(error.clone());
+    Error { message: format!("The messages of conversation {id} cannot be read. {cause}"), ..cause }
+}
+
+fn unread_fields(id: ConversationId) -> Error {
+    Error::new(ErrorKind::Unavailable, format!("Conversation {id} cannot be read from the server."))
 }
 
 impl Errand {
@@ -69,7 +78,7 @@ impl Planner {
         self.health.retry(now);
         self.reads.retry();
         self.outbound.retry();
-        self.roster.iter_mut().for_each(|thread| thread.backoff = Default::default());
+        self.roster.iter_mut().for_each(Tracked::forgive);
     }
 
     pub fn standing_of(&self, errand: &Errand) -> Standing {
@@ -85,6 +94,8 @@ impl Planner {
 
     fn refresh_standing(&self, id: ConversationId, errand: &Errand) -> Standing {
         match self.roster.get(id) {
+            Some(thread) if let Some(error) = thread.failed(HOPELESS) => Standing::Failed(unread(id, error)),
+            _ if self.reads.has_given_up_on(id) => Standing::Failed(unread_fields(id)),
             _ if self.reads.asked.contains_key(&id) => Standing::Working { done: 0, left: 1 },
             Some(thread) if thread.polled.tick < errand.asked.tick => Standing::Working { done: 0, left: 1 },
             Some(_) => Standing::Done(Synced { conversations: 1, fetched: 1 }),
@@ -93,19 +104,29 @@ impl Planner {
     }
 
     fn sync_standing(&self, errand: &Errand) -> Standing {
-        let (mut covered, mut done, mut left) = (0, 0, 0);
+        let (mut covered, mut done, mut left, mut skipped) = (0, 0, 0, None);
         for thread in self.roster.iter().filter(|thread| errand.covers(thread, self.horizon)) {
             let needed = errand.needs(thread, self.horizon);
             covered += 1;
-            left += u32::from(needed);
+            match thread.failed(HOPELESS).filter(|_| needed) {
+                Some(error) => skipped = Some((thread.standing.id, error)),
+                None => left += u32::from(needed),
+            }
             done += u32::from(!needed && thread.polled.tick > errand.asked.tick);
         }
         let all = self.reads.scan(List::All);
         if all.trusted_since < errand.asked.tick {
             return Standing::Working { done, left: left + self.unlisted() };
         }
-        if left > 0 || !self.roster.doubted.is_empty() || !self.reads.missing.is_empty() {
+        let settling = self.roster.doubted.iter().any(|&id| !self.reads.has_given_up_on(id));
+        if left > 0 || settling || !self.reads.missing.is_empty() {
             return Standing::Working { done, left };
+        }
+        // Everything else is in step by now, so one bad thread keeps no other from being saved.
+        if let Some(cause) =
+            skipped.map(|(id, error)| unread(id, error)).or(self.roster.doubted.first().copied().map(unread_fields))
+        {
+            return Standing::Failed(cause);
         }
         if matches!(errand.task, Task::Sync { .. }) && self.outbound.has_work(&self.roster, errand.asked) {
             let refused = self.health.hopeless(&[Budget::Write], errand.asked).filter(|_| !self.outbound.is_sending());

@@ -10,6 +10,10 @@ use super::Stamp;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
 /// An attempt that never connects costs nobody anything.
 const LONGEST_OFFLINE_BACKOFF: Duration = Duration::from_secs(4);
+/// A spent budget is back within a minute. Refusals that last longer are an outage.
+const LONGEST_THROTTLE: Duration = Duration::from_secs(70);
+/// After this many failures in a row, which take about 25 seconds, a one-off sync stops trying.
+pub(super) const HOPELESS: u32 = 7;
 const PAUSE: Duration = Duration::from_secs(30);
 
 /// Waits longer after each failure in a row.
@@ -48,17 +52,21 @@ impl Streak {
     }
 
     fn is_hopeless(&self) -> bool {
-        self.paused || self.backoff.failures >= if self.offline { 3 } else { 7 }
+        self.paused || self.backoff.failures >= if self.offline { 3 } else { HOPELESS }
     }
 }
 
 /// Each budget's run of failures. One kind of request can fail while the others work.
 #[derive(Debug, Default)]
-pub(crate) struct Health([Option<Streak>; 3]);
+pub(crate) struct Health {
+    streaks: [Option<Streak>; 3],
+    /// Since when each has had nothing but 429s.
+    throttled_since: [Option<Time>; 3],
+}
 
 impl Health {
     fn of(&self, budget: Budget) -> Option<&Streak> {
-        self.0[budget as usize].as_ref()
+        self.streaks[budget as usize].as_ref()
     }
 
     fn reading(&self) -> impl Iterator<Item = &Streak> {
@@ -68,17 +76,23 @@ impl Health {
     /// If this ends a time in which no list could be read, gives when that began.
     pub fn succeed(&mut self, budget: Budget) -> Option<Time> {
         let listless_since = self.of(Budget::Read).filter(|streak| streak.is_news()).map(|streak| streak.since);
-        self.0[budget as usize] = None;
+        (self.streaks[budget as usize], self.throttled_since[budget as usize]) = (None, None);
         // Any answer shows that the network is back and the key is good.
-        for streak in &mut self.0 {
+        for streak in &mut self.streaks {
             streak.take_if(|streak| streak.offline || streak.cause.kind == model::ErrorKind::Key);
         }
         listless_since.filter(|_| self.of(Budget::Read).is_none())
     }
 
+    /// Notes a 429, and says whether they have gone on for too long.
+    pub fn throttle(&mut self, budget: Budget, retry_after: Option<Duration>, now: Time) -> bool {
+        let since = *self.throttled_since[budget as usize].get_or_insert(now);
+        (now + retry_after.unwrap_or_default()).since(since) > LONGEST_THROTTLE
+    }
+
     pub fn fail(&mut self, budget: Budget, error: &ApiError, cause: Error, sent: Stamp, now: Stamp) {
         let paused = is_standing_refusal(error);
-        let earlier = self.0[budget as usize].take();
+        let earlier = self.streaks[budget as usize].take();
         let mut backoff = earlier.as_ref().map(|streak| streak.backoff).unwrap_or_default();
         // Requests that fail together are one failure.
         let counts = earlier.as_ref().is_none_or(|streak| sent.tick > streak.last.tick);
@@ -86,7 +100,10 @@ impl Health {
             backoff.fail(now.at);
         }
         let offline = error.kind == ApiErrorKind::Unreachable;
-        if paused {
+        if let ApiErrorKind::RateLimited { retry_after } = error.kind {
+            backoff =
+                Backoff { failures: HOPELESS, until: backoff.until.max(now.at + retry_after.unwrap_or_default()) };
+        } else if paused {
             backoff.until = now.at + PAUSE;
         } else if offline {
             backoff.until = backoff.until.min(now.at + LONGEST_OFFLINE_BACKOFF);
@@ -95,9 +112,9 @@ impl Health {
         let streak =
             Streak { backoff, since: earlier.map_or(sent.at, |streak| streak.since), last, cause, offline, paused };
         if error.kind == ApiErrorKind::Unauthenticated {
-            self.0 = [(); 3].map(|()| Some(streak.clone()));
+            self.streaks = [(); 3].map(|()| Some(streak.clone()));
         } else {
-            self.0[budget as usize] = Some(streak);
+            self.streaks[budget as usize] = Some(streak);
         }
     }
 
@@ -110,7 +127,7 @@ impl Health {
 
     /// Lets every kind of request be tried again at once.
     pub fn retry(&mut self, now: Stamp) {
-        for streak in self.0.iter_mut().flatten() {
+        for streak in self.streaks.iter_mut().flatten() {
             streak.backoff = Backoff { failures: streak.backoff.failures.min(2), until: now.at };
         }
     }
@@ -119,11 +136,12 @@ impl Health {
     pub fn recall_writes_paused(&mut self, trouble: Trouble) {
         let Trouble { since, cause, .. } = trouble;
         let (backoff, last) = Default::default();
-        self.0[Budget::Write as usize] = Some(Streak { backoff, since, last, cause, offline: false, paused: true });
+        self.streaks[Budget::Write as usize] =
+            Some(Streak { backoff, since, last, cause, offline: false, paused: true });
     }
 
     pub fn forget_writes_paused(&mut self) {
-        self.0[Budget::Write as usize] = None;
+        self.streaks[Budget::Write as usize] = None;
     }
 
     pub fn behind(&self) -> Option<Trouble> {

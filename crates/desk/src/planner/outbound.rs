@@ -40,6 +40,18 @@ impl Head {
         !matches!(self.write.item.kind, WriteKind::TakeOver | WriteKind::Reopen)
     }
 
+    /// A person has just said to send it, and its thread cannot be read. What may have arrived is never sent unseen.
+    fn is_forced(&self, thread: &Tracked, now: Time) -> bool {
+        let approved = self.write.seen_at > self.write.item.queued_at && now.since(self.write.seen_at) <= PROMPT;
+        approved && !self.write.doubted && thread.failed(2).is_some()
+    }
+
+    /// Whether its thread has been unreadable for so long, about three minutes, that a person should decide.
+    pub fn is_stranded(&self, thread: &Tracked, now: Time) -> bool {
+        let looking = self.write.item.state == OutboxState::Queued && self.needs_look() && !self.is_forced(thread, now);
+        looking && thread.failed(17).is_some()
+    }
+
     fn lacks_fields(&self, thread: &Tracked, now: Time) -> bool {
         let needed = self.is_delayed(now) && matches!(self.write.item.kind, WriteKind::Reply | WriteKind::HandBack);
         needed && (thread.seen.tick < self.noticed.tick || now.since(thread.seen.at) > FIELDS_FRESH)
@@ -69,7 +81,7 @@ impl Head {
             return thread.poll(Priority::Attended, due);
         }
         let send = Want { job: Job::Write(item.id), priority, due: may_write_at };
-        if !self.needs_look() {
+        if !self.needs_look() || self.is_forced(thread, now) {
             Some(send)
         } else if self.lacks_fields(thread, now) {
             Some(get)

@@ -10,6 +10,7 @@ use model::{ConversationId, Time};
 
 use super::{
     Backoff, Job, Planner, Tick, Want,
+    health::HOPELESS,
     scan::{List, Part, Scan},
 };
 
@@ -76,7 +77,9 @@ impl Reads {
             Job::Get(id) => self.under_way.extend([id]),
             _ => {}
         }
-        if let Some(kind) = lower_kind(want.job).filter(|&kind| want.priority < Priority::Urgent && (kind > 0 || want.priority == Priority::Spare)) {
+        if let Some(kind) = lower_kind(want.job)
+            .filter(|&kind| want.priority < Priority::Urgent && (kind > 0 || want.priority == Priority::Spare))
+        {
             (self.lower_sent_at, self.lower_turn) = (now, kind + 1);
         }
     }
@@ -88,6 +91,10 @@ impl Reads {
         } else {
             self.backoff.remove(&id);
         }
+    }
+
+    pub fn has_given_up_on(&self, id: ConversationId) -> bool {
+        self.backoff.get(&id).is_some_and(|backoff| backoff.failures >= HOPELESS)
     }
 
     pub fn retry(&mut self) {
@@ -117,8 +124,12 @@ impl Planner {
         let spare = if watching && !starved { Priority::Spare } else { Priority::Background };
         if watching {
             match human.page(spare) {
-                Some(page @ Want { job: Job::List(_, Part::Hunt, _), .. }) => first.push(Want { priority: Priority::Urgent, ..page }),
-                Some(page) if human.is_demanded() || human.is_round_late(now) => first.push(Want { priority: handoffs, ..page }),
+                Some(page @ Want { job: Job::List(_, Part::Hunt, _), .. }) => {
+                    first.push(Want { priority: Priority::Urgent, ..page })
+                }
+                Some(page) if human.is_demanded() || human.is_round_late(now) => {
+                    first.push(Want { priority: handoffs, ..page })
+                }
                 page => lower.extend(page),
             }
             lower.extend([open.head(spare)].into_iter().chain(open.page(spare)));

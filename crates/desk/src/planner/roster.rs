@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use assistloop::{Paging, Priority};
+use assistloop::{ApiError, ApiErrorKind, MAX_PER_PAGE, Paging, Priority};
 use model::{ConversationId, Time};
 use store::Standing;
 
@@ -31,6 +31,8 @@ pub(crate) struct Tracked {
     pub polling: bool,
     pub poll_sent_at: Time,
     pub backoff: Backoff,
+    /// How many polls in a row the server has been reached for and has failed, and how the last one did.
+    pub failures: Option<(u32, Box<ApiError>)>,
     /// It was with a human when watching began, and has not been read since.
     pub backlog: bool,
     /// When it was seen passing to a human, if that happened before this desk's eyes.
@@ -38,6 +40,28 @@ pub(crate) struct Tracked {
 }
 
 impl Tracked {
+    pub fn fail(&mut self, error: &ApiError, now: Time) {
+        self.backoff.fail(now);
+        if !matches!(error.kind, ApiErrorKind::Unreachable | ApiErrorKind::RateLimited { .. }) {
+            self.failures = Some((self.failures.as_ref().map_or(1, |(count, _)| count + 1), error.clone().into()));
+        }
+        self.backlog &= !self.is_unreadable();
+    }
+
+    pub fn forgive(&mut self) {
+        (self.backoff, self.failures) = Default::default();
+    }
+
+    /// Why its messages could not be read, if that has happened so many times in a row.
+    pub fn failed(&self, times: u32) -> Option<&ApiError> {
+        self.failures.as_ref().filter(|(count, _)| *count >= times).map(|(_, error)| &**error)
+    }
+
+    /// Whether alerts should stop waiting for its messages.
+    pub fn is_unreadable(&self) -> bool {
+        self.failed(3).is_some()
+    }
+
     pub fn poll(&self, priority: Priority, due: Time) -> Option<Want> {
         (!self.polling).then(|| Want { job: Job::Poll(self.standing.id), priority, due: due.max(self.backoff.until) })
     }
@@ -47,10 +71,11 @@ impl Tracked {
     }
 
     /// The page to read: the last one known, or now and then one with an action that may have been answered.
-    pub fn page(&self, priority: Priority, now: Time) -> Paging {
+    pub fn page(&self, size: Option<u32>, priority: Priority, now: Time) -> Paging {
         let last = self.standing.message_count.saturating_sub(1);
         let revisit = priority <= Priority::Background && now.since(self.actions_read_at) > REVISIT_ACTIONS;
-        Paging::holding(self.resume.or(self.standing.pending_action.filter(|_| revisit)).unwrap_or(last))
+        let position = self.resume.or(self.standing.pending_action.filter(|_| revisit)).unwrap_or(last);
+        Paging::holding(position, size.unwrap_or(MAX_PER_PAGE))
     }
 }
 
@@ -64,6 +89,8 @@ pub(crate) struct Roster {
     /// Threads found deleted, and when: a list requested earlier may still show them.
     deleted: BTreeMap<ConversationId, Tick>,
     backlog_from: Tick,
+    /// The size of the pages of messages that the server gives, which may be less than was asked for.
+    pub page_size: Option<u32>,
     /// Some thread has become stale since the rounds were last drawn up.
     pub stirred: bool,
 }
@@ -102,6 +129,7 @@ impl Roster {
             polling: false,
             poll_sent_at: Time::default(),
             backoff: Backoff::default(),
+            failures: None,
             backlog: false,
             with_human_since: None,
         });

@@ -235,17 +235,12 @@ impl Scan {
         (members, ends.map(|_| (before..before + tied.max(1)).contains(&page.paging.offset())))
     }
 
-    fn advance_round(
-        &mut self,
-        part: Part,
-        asked: Paging,
-        sent: Tick,
-        page: &Page<Conversation>,
-        roster: &mut Roster,
-    ) {
+    fn advance_round(&mut self, part: Part, asked: Paging, sent: Tick, page: &Page<Conversation>, roster: &mut Roster) {
         let mut round = match (part, self.round) {
             _ if self.demanded.is_some_and(|demanded| sent < demanded) => return,
-            (Part::Head, round) if round.is_none() || page.next().is_none() => Round { began: sent, next: asked, unreadable: 0 },
+            (Part::Head, round) if round.is_none() || page.next().is_none() => {
+                Round { began: sent, next: asked, unreadable: 0 }
+            }
             (Part::Round, Some(round)) if round.next == asked => round,
             _ => return,
         };
@@ -263,7 +258,9 @@ impl Scan {
         let short = seen.len() as u32 + round.unreadable < last.total && last.paging.page > 1 && self.hunt.is_none();
         let unseen: Vec<_> = unseen.iter().map(|thread| thread.standing.id).collect();
         roster.doubted.extend(unseen);
-        (self.read_since, self.unreadable, self.drift_sought) = (round.began, round.unreadable, false);
+        // Two requests for page 1 may be answered in either order.
+        self.read_since = self.read_since.max(round.began);
+        (self.unreadable, self.drift_sought) = (round.unreadable, false);
         self.short_rounds = if short { self.short_rounds + 1 } else { 0 };
         self.hurried = short && self.short_rounds < PAGE_SIZES.len();
         // The next try adds to this one: what either has seen counts.
@@ -271,7 +268,7 @@ impl Scan {
         let next = Paging { page: 1, per_page: PAGE_SIZES[self.short_rounds % PAGE_SIZES.len()] };
         self.round = short.then_some(Round { began, next, unreadable: 0 });
         if !self.hurried {
-            self.trusted_since = round.began;
+            self.trusted_since = self.trusted_since.max(round.began);
             self.demanded.take_if(|demanded| *demanded < round.began);
         }
     }

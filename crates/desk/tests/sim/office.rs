@@ -66,7 +66,9 @@ impl Office {
 
     pub async fn sync(&self, full: bool) -> Answer {
         let wish = self.desk.wish("sync", &Wish::Sync(SyncAll { full }));
-        let answer = || self.desk.store.read(|db| db.answer(wish)).unwrap().filter(|answer| !matches!(answer, Answer::Working(_)));
+        let answer = || {
+            self.desk.store.read(|db| db.answer(wish)).unwrap().filter(|answer| !matches!(answer, Answer::Working(_)))
+        };
         within(3600.0, || answer().is_some()).await;
         answer().expect("the sync ends")
     }
@@ -97,12 +99,19 @@ impl Office {
     }
 
     pub fn replies_on_server(&self, id: ConversationId) -> Vec<String> {
-        self.server.transcript(id.0).unwrap().into_iter().filter(|message| message.role == Role::Human).map(|message| message.content).collect()
+        self.server
+            .transcript(id.0)
+            .unwrap()
+            .into_iter()
+            .filter(|message| message.role == Role::Human)
+            .map(|message| message.content)
+            .collect()
     }
 
     /// Each notification since the last call: whether it is a summary, and what it is about.
     pub fn alerts(&mut self) -> Vec<(bool, Vec<(ConversationId, AlertKind)>)> {
-        let about = |alert: &model::Alert| alert.threads.iter().map(|thread| (thread.conversation, thread.kind)).collect();
+        let about =
+            |alert: &model::Alert| alert.threads.iter().map(|thread| (thread.conversation, thread.kind)).collect();
         self.desk.alerts().iter().map(|alert| (alert.summary, about(alert))).collect()
     }
 
@@ -122,10 +131,12 @@ impl Office {
             };
             let fields = &cached.summary.conversation;
             let ours = (fields.status.as_str(), fields.response_mode.as_str(), cached.summary.deleted_at.is_some());
-            let ours = (ours, cached.messages.iter().map(|row| (row.message.id.0, row.message.text())).collect::<Vec<_>>());
+            let ours =
+                (ours, cached.messages.iter().map(|row| (row.message.id.0, row.message.text())).collect::<Vec<_>>());
             let transcript = self.server.transcript(thread.id).unwrap();
             let theirs = (thread.status.as_str(), thread.mode.as_str(), false);
-            let theirs = (theirs, transcript.iter().map(|message| (message.id, message.content.as_str())).collect::<Vec<_>>());
+            let theirs =
+                (theirs, transcript.iter().map(|message| (message.id, message.content.as_str())).collect::<Vec<_>>());
             (ours != theirs).then(|| format!("{}: cached {ours:?}, served {theirs:?}", thread.id))
         })
     }

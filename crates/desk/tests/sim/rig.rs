@@ -43,9 +43,20 @@ pub async fn within(seconds: f64, mut met: impl FnMut() -> bool) -> Option<f64> 
     Some(started.elapsed().as_secs_f64())
 }
 
+/// Makes the server odd in ways that the sandbox has no switch for.
+#[derive(Clone, Default)]
+pub struct Oddity {
+    pub page_size: Option<u32>,
+    /// Given each request's path and query, and its answer to change.
+    pub edit: Option<Arc<Edit>>,
+}
+
+pub type Edit = dyn Fn(&str, &mut http::StatusCode, &mut serde_json::Value) + Send + Sync;
+
 pub struct World {
     pub sandbox: Sandbox,
     pub clock: Clock,
+    pub oddity: Mutex<Oddity>,
     router: axum::Router,
     rng: Mutex<fastrand::Rng>,
 }
@@ -55,9 +66,20 @@ impl World {
         let started = Instant::now();
         let clock = Clock::new(move || START + started.elapsed());
         let server_clock = clock.clone();
-        let options = Options { clock: Arc::new(move || server_clock.now().timestamp()), seed: Some(seed), settings, ..Options::default() };
+        let options = Options {
+            clock: Arc::new(move || server_clock.now().timestamp()),
+            seed: Some(seed),
+            settings,
+            ..Options::default()
+        };
         let sandbox = Sandbox::new(options).unwrap();
-        Arc::new(Self { router: sandbox.router(), sandbox, clock, rng: fastrand::Rng::with_seed(seed).into() })
+        Arc::new(Self {
+            router: sandbox.router(),
+            sandbox,
+            clock,
+            oddity: Mutex::default(),
+            rng: fastrand::Rng::with_seed(seed).into(),
+        })
     }
 
     /// Adds threads that began, and last changed, so many seconds ago.
@@ -86,7 +108,12 @@ impl World {
     pub fn client_for(self: &Arc<Self>, agent: AgentId, key: &str, offline: Arc<AtomicBool>) -> Client {
         let base_url = format!("http://127.0.0.1{}", sandbox::API_PATH).parse().unwrap();
         let credentials = Credentials { base_url, agent, key: key.into() };
-        Client::over(Arc::new(Network { world: self.clone(), offline }), self.clock.clone(), credentials, Arc::new(LocalLimiter::default()))
+        Client::over(
+            Arc::new(Network { world: self.clone(), offline }),
+            self.clock.clone(),
+            credentials,
+            Arc::new(LocalLimiter::default()),
+        )
     }
 }
 
@@ -97,19 +124,29 @@ struct Network {
 }
 
 impl Transport for Network {
-    fn send(&self, request: http::Request<Bytes>) -> BoxFuture<'_, Result<http::Response<Bytes>, ApiError>> {
+    fn send(&self, mut request: http::Request<Bytes>) -> BoxFuture<'_, Result<http::Response<Bytes>, ApiError>> {
         if self.offline.load(Ordering::Relaxed) {
             return Box::pin(async { Err(ApiError::new(ApiErrorKind::Unreachable, "The network is down.")) });
         }
         let [there, back] = [(); 2].map(|()| Duration::from_millis(self.world.rng.lock().unwrap().u64(20..60)));
-        let router = self.world.router.clone();
+        let (router, oddity) = (self.world.router.clone(), self.world.oddity.lock().unwrap().clone());
+        let address = request.uri().to_string();
+        if let Some(size) = oddity.page_size {
+            *request.uri_mut() = address.replace("per_page=100", &format!("per_page={size}")).parse().unwrap();
+        }
         // A task of its own: the server carries on whatever becomes of the caller.
         let served = tokio::spawn(async move {
             tokio::time::sleep(there).await;
-            let (head, body) = router.oneshot(request.map(axum::body::Body::from)).await.unwrap().into_parts();
-            let body = body.collect().await.map_err(|_| ApiError::new(ApiErrorKind::NoAnswer, "The connection was cut."))?;
+            let (mut head, body) = router.oneshot(request.map(axum::body::Body::from)).await.unwrap().into_parts();
+            let body =
+                body.collect().await.map_err(|_| ApiError::new(ApiErrorKind::NoAnswer, "The connection was cut."))?;
             tokio::time::sleep(back).await;
-            Ok(http::Response::from_parts(head, body.to_bytes()))
+            let mut body = body.to_bytes();
+            if let Some((edit, mut json)) = oddity.edit.zip(serde_json::from_slice(&body).ok()) {
+                edit(&address, &mut head.status, &mut json);
+                body = json.to_string().into();
+            }
+            Ok(http::Response::from_parts(head, body))
         });
         Box::pin(async { served.await.unwrap() })
     }

@@ -63,7 +63,8 @@ fn failing_message_reads_are_reported_with_their_start_and_retried_with_backoff(
 fn messages_of_one_second_keep_the_servers_order_over_many_pages() {
     simulate(async {
         let id = |n: u128| Some(format!("{:032x}", 1000 - n).parse().unwrap());
-        let messages = (0..250).map(|n| NewMessage { id: id(n), ..NewMessage::new(Role::Visitor, &n.to_string()) }).collect();
+        let messages =
+            (0..250).map(|n| NewMessage { id: id(n), ..NewMessage::new(Role::Visitor, &n.to_string()) }).collect();
         let (office, [id]) = Office::with([NewThread { messages, ..NewThread::default() }]).await;
         assert_eq!(office.bubbles(id), (0..250).map(|n| n.to_string()).collect::<Vec<_>>());
 
@@ -132,7 +133,9 @@ fn a_first_sync_shows_its_progress_reads_the_newest_first_and_resumes() {
         let loading = office.status().loading.unwrap();
         assert_eq!(loading.total, 400);
         assert!(loading.seconds_left.abs_diff((400 - loading.done) / 3) < 10, "{loading:?}");
-        assert!(office.thread(ids[0]).summary.fetched_at.is_some() && office.thread(ids[399]).summary.fetched_at.is_none());
+        assert!(
+            office.thread(ids[0]).summary.fetched_at.is_some() && office.thread(ids[399]).summary.fetched_at.is_none()
+        );
 
         office.desk.start();
         within(120.0, || office.status().loading.is_none()).await.unwrap();
@@ -146,14 +149,27 @@ fn a_first_sync_shows_its_progress_reads_the_newest_first_and_resumes() {
 fn history_can_be_limited_and_an_older_range_fetched_on_demand() {
     simulate(async {
         let mut office = one_off(unlimited());
-        office.desk.store.write(|tx| tx.put_setting(&DeskSettings { history_months: Some(1), ..DeskSettings::default() })).unwrap();
-        let ids = office.world.add_old([(DAY, closed()), (90 * DAY, NewThread::asking("Still open")), (90 * DAY, closed()), (400 * DAY, closed())]);
-        let saved = |office: &Office| ids.iter().map(|&id| office.thread(id).summary.fetched_at.is_some()).collect::<Vec<_>>();
+        office
+            .desk
+            .store
+            .write(|tx| tx.put_setting(&DeskSettings { history_months: Some(1), ..DeskSettings::default() }))
+            .unwrap();
+        let ids = office.world.add_old([
+            (DAY, closed()),
+            (90 * DAY, NewThread::asking("Still open")),
+            (90 * DAY, closed()),
+            (400 * DAY, closed()),
+        ]);
+        let saved =
+            |office: &Office| ids.iter().map(|&id| office.thread(id).summary.fetched_at.is_some()).collect::<Vec<_>>();
         office.desk.start();
         office.sync(false).await;
         assert_eq!(saved(&office), [true, true, false, false]);
 
-        office.desk.wish("prepare", &Wish::Prepare(PrepareOffline { from: Some(office.desk.now().plus_seconds(-100 * DAY)), to: None }));
+        office.desk.wish(
+            "prepare",
+            &Wish::Prepare(PrepareOffline { from: Some(office.desk.now().plus_seconds(-100 * DAY)), to: None }),
+        );
         pass(5.0).await;
         assert_eq!(saved(&office), [true, true, true, false]);
     });

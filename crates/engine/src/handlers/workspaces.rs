@@ -38,6 +38,9 @@ impl Handle for RemoveWorkspace {
         if !unsent.is_empty() {
             return Err(Error::invalid(format!("{} has unsent writes. Send or discard them first.", info.name)));
         }
+        if let Ok(workspace) = engine.workspace(&info.name) {
+            _ = crate::apps::forget_secrets(&workspace).await;
+        }
         engine.home().remove_description(&info.name)?;
         engine.close(&info.name).await;
         engine.announce_workspaces();

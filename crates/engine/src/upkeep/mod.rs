@@ -12,7 +12,7 @@ use model::upkeep::*;
 pub use self::storage::replace_backups;
 pub(crate) use self::{
     log::start_log,
-    storage::{open_store, tend},
+    storage::{back_up_daily, open_store, tend},
     webhooks::listen as while_holding,
 };
 use crate::Table;

@@ -1,6 +1,6 @@
 //! Looking after a workspace's file: daily backups, a daily check, and a rebuild when it is damaged.
 //!
-//! Invariant: a backup that fails never keeps the workspace from opening. `doctor` tells when there has been none.
+//! Invariant: a backup that fails never fails a command. `doctor` tells when there has been none.
 
 use std::{path::Path, time::Duration};
 
@@ -37,19 +37,21 @@ pub(super) fn threads_of(source: &Source) -> Threads {
     if *source == Source::Archive { Threads::Own } else { Threads::Cached }
 }
 
-pub(crate) fn open_store(path: &Path, source: &Source) -> Result<Store> {
+pub(crate) fn open_store(path: &Path) -> Result<Store> {
     let (store, rebuilt) = open_or_rebuild(path, Time::now())?;
     if let Some(rebuilt) = rebuilt {
         tracing::error!(set_aside = %rebuilt.set_aside.display(), rebuilt.complete, "rebuilt a damaged store");
         write_json(&path.with_file_name(LAST_REBUILD), &LastRebuild { rebuilt, told: false })?;
-        return Ok(store);
-    }
-    back_up_if_older(&store, source, DAY);
-    if is_marked_damaged(path) {
-        drop(store);
-        return open_store(path, source);
     }
     Ok(store)
+}
+
+/// For a process on its way out, so that nobody waits for a backup to see a result or an inbox.
+pub(crate) async fn back_up_daily(workspace: &Workspace) {
+    let (store, source) = (workspace.store().clone(), workspace.info().source.clone());
+    if !store.path().is_some_and(is_marked_damaged) {
+        _ = tokio::task::spawn_blocking(move || back_up_if_older(&store, &source, DAY)).await;
+    }
 }
 
 fn back_up_if_older(store: &Store, source: &Source, age: Duration) {

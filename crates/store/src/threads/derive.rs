@@ -3,7 +3,7 @@
 use model::{
     Mode, Role, ThreadSummary, Time,
     attention::{Turns, Wait},
-    is_test_visitor, one_line,
+    is_test_visitor, one_line, plain_text,
 };
 use rusqlite::params;
 
@@ -43,6 +43,8 @@ impl Tx<'_> {
         let shown = wait.and(turns.unanswered().last(Role::Visitor)).or(turns.0.last());
         let sql = "SELECT substr(content, 1, 1000) FROM messages WHERE thread = ? AND position = ?";
         let text: Option<String> = shown.map_or(Ok(None), |turn| self.value(sql, (key, turn.position)))?;
+        let by_visitor = shown.is_some_and(|turn| turn.role == Role::Visitor);
+        let text = text.map(|text| if by_visitor { text } else { plain_text(&text) }).unwrap_or_default();
         let sql = "SELECT count(*) > 0, min(position) FILTER (WHERE action_required) FROM messages
                    WHERE thread = ? AND (action_required OR action IS NOT NULL)";
         let (has_action, pending_action): (bool, Option<u32>) =
@@ -60,7 +62,7 @@ impl Tx<'_> {
                  wait_kind = ?, unread = ?, snoozed_until = ?, mine = ?, test = ? WHERE key = ?",
             params![
                 Sql(turns.0.last().map_or(conversation.created_at, |turn| turn.at)),
-                one_line(&text.unwrap_or_default(), PREVIEW_CHARS),
+                one_line(&text, PREVIEW_CHARS),
                 shown.map(|turn| turn.role.as_str()),
                 turns.first(Role::Visitor).is_some(),
                 has_action,

@@ -33,11 +33,11 @@ pub(super) fn as_stored(message: &Message, forgotten_at: Option<Time>) -> Cow<'_
 }
 
 impl Tx<'_> {
-    /// Stores the rows from `offset` on, of `total` in all. `revision` is the thread's when the page was requested.
+    /// Stores the rows from `offset` on, after which there may be `more`. `revision` is the thread's when the page was requested.
     pub fn put_messages(
         &self,
         id: ConversationId,
-        (offset, total): (u32, u32),
+        (offset, more): (u32, bool),
         rows: &[Option<Message>],
         revision: u32,
         now: Time,
@@ -48,7 +48,7 @@ impl Tx<'_> {
         let cached_at =
             |position| cached.binary_search_by_key(&position, |row| row.position).ok().map(|at| &cached[at].message);
         let joins = match (rows.first(), cached_at(offset)) {
-            (None, _) => false,
+            (None, _) => offset == thread.message_count,
             (Some(Some(first)), Some(known)) => first.id == known.id,
             _ => offset <= thread.message_count,
         };
@@ -66,7 +66,7 @@ impl Tx<'_> {
                 message.map_or(Ok(()), |message| self.insert_message(key, position, &message))?;
             }
         }
-        if end < total && !rows.is_empty() {
+        if more {
             // Left stale and underived, so that nothing is judged on part of a thread.
             let sql = "UPDATE threads SET message_count = max(message_count, ?), fetched_revision = 0 WHERE key = ?";
             self.run(sql, (end, key))?;

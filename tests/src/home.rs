@@ -51,7 +51,7 @@ impl Home {
         self.cli(&["connect", name, "--agent", &agent, "--base-url", &service.base_url]).assert().success();
     }
 
-    pub(crate) fn variables(&self) -> Vec<(&'static str, String)> {
+    pub fn variables(&self) -> Vec<(&'static str, String)> {
         let key = self.key.lock().unwrap().clone().map(|key| ("LOOPDESK_API_KEY", key));
         [("LOOPDESK_HOME", self.path().display().to_string()), ("TZ", "UTC".into())].into_iter().chain(key).collect()
     }

@@ -7,9 +7,10 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ is inside the repository")
 }
 
-/// The folder that holds the built programs; a test binary lies in its `deps`.
+/// The folder that holds the built programs. The benchmark lies in it, and a test binary in its `deps`.
 pub(crate) fn build_folder() -> PathBuf {
-    env::current_exe().unwrap().ancestors().nth(2).expect("a test runs from the target folder").to_owned()
+    let program = env::current_exe().unwrap();
+    program.ancestors().skip(1).find(|folder| !folder.ends_with("deps")).expect("it runs from a folder").to_owned()
 }
 
 /// `loopdesk` or `loopdesk-app`, as built beside this test.

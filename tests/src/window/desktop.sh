@@ -54,7 +54,7 @@ timeout = 0
 END
 
 dbus-daemon --nofork --config-file=bus.conf &
-Xvfb -displayfd 4 -screen 0 1440x900x24 -nolisten tcp -noreset 4>display &
+Xvfb -displayfd 4 -screen 0 1440x900x24 -fbdir . -nolisten tcp -noreset 4>display &
 await test -s display
 DISPLAY=:$(cat display)
 export DISPLAY

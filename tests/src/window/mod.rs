@@ -5,6 +5,8 @@
 mod desktop;
 mod input;
 
+use std::path::Path;
+
 pub use desktop::{Desktop, Notification};
 use fantoccini::{Client, ClientBuilder};
 use serde_json::{Value, json};
@@ -26,10 +28,15 @@ pub struct Window {
 impl Window {
     /// Opens the app at 1440x900, in the light theme, on a desktop of its own.
     pub async fn open(home: &Home) -> Self {
+        Self::open_program(&program("loopdesk-app"), home, "main > *").await
+    }
+
+    /// Opens any Tauri app, and waits until something matches `css`.
+    pub async fn open_program(app: &Path, home: &Home, css: &str) -> Self {
         let turn = OPEN_WINDOWS.acquire().await.unwrap();
         let (desktop, variables) = (Desktop::start(), home.variables());
-        let window = Self { client: launch(&desktop, &variables).await, desktop, variables, _turn: turn };
-        window.wait_for("main > *").await;
+        let window = Self { client: launch(app, &desktop, &variables).await, desktop, variables, _turn: turn };
+        window.wait_for(css).await;
         window
     }
 
@@ -42,6 +49,10 @@ impl Window {
         _ = self.client.clone().close().await;
     }
 
+    pub fn process(&self) -> u32 {
+        self.desktop.read("app.pid").trim().parse().unwrap()
+    }
+
     pub fn is_running(&self) -> bool {
         std::fs::read_link(format!("/proc/{}/exe", self.desktop.read("app.pid").trim())).is_ok()
     }
@@ -49,7 +60,7 @@ impl Window {
     /// Starts the app again on the same desktop, killing it first if it runs.
     pub async fn restart(&mut self) {
         self.kill().await;
-        self.client = launch(&self.desktop, &self.variables).await;
+        self.client = launch(&program("loopdesk-app"), &self.desktop, &self.variables).await;
         self.wait_for("main > *").await;
     }
 
@@ -135,10 +146,10 @@ impl Window {
 
 const SHOWS: &str = "[...document.querySelectorAll(arguments[0])].some(it => it.innerText.includes(arguments[1]))";
 
-async fn launch(desktop: &Desktop, variables: &[(&str, String)]) -> Client {
+async fn launch(app: &Path, desktop: &Desktop, variables: &[(&str, String)]) -> Client {
     let mut arguments = vec!["-c".into(), r#"echo $$ >app.pid; exec env "$@" >>app.log 2>&1"#.into(), "sh".into()];
     arguments.extend(variables.iter().map(|(name, value)| format!("{name}={value}")));
-    arguments.push(program("loopdesk-app").display().to_string());
+    arguments.push(app.display().to_string());
     let options = json!({ "binary": "/bin/sh", "args": arguments });
     let client = ClientBuilder::new(hyper_util::client::legacy::connect::HttpConnector::new())
         .capabilities([("webkitgtk:browserOptions".to_owned(), options)].into_iter().collect())

@@ -65,6 +65,11 @@ impl DockState {
             .update(|choice| *if self.wide.get_untracked() { &mut choice.beside } else { &mut choice.over } = open);
     }
 
+    /// Closes the dock if it lies over the thread.
+    pub fn give_way(self) {
+        self.choice.maybe_update(|choice| std::mem::take(&mut choice.over));
+    }
+
     /// Shows a tab, or closes the dock if it is already showing.
     pub fn toggle(self, tab: Tab) {
         let showing = self.open.get_untracked() && self.choice.read_untracked().tab == tab;

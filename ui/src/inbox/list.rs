@@ -58,7 +58,7 @@ pub fn List(inbox: Inbox) -> impl IntoView {
             <Fold inbox />
             <Problem error=pages.error />
             {move || searching.get().then(|| rows.remarks.get().into_iter().map(|it| view! { <p class="list-remark sm">{it}</p> }).collect_view())}
-            <div class="list-rows" hidden=empty on:mousemove=hold on:mouseleave=move |_| rows.release() on:wheel=move |_| rows.release()>
+            <div class="list-rows" hidden=empty on:mouseenter=hold on:mousemove=hold on:mouseleave=move |_| rows.release() on:wheel=move |_| rows.release()>
                 <VirtualList
                     rows=rows.shown
                     key=Row::id

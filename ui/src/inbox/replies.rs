@@ -93,7 +93,7 @@ pub fn SavedReplies() -> impl IntoView {
         <Section title="Saved replies" about="Type / in the composer to use one. A CSV file needs the columns shortcut and text.">
             <div class="setting">
                 <span class="field grow"><input aria-label="Filter saved replies" placeholder="Filter" bind:value=filter /></span>
-                <div class="row">
+                <div class="row end">
                     <button class="btn" on:click=pick><Icon icon=LuUpload class="s" />"Import CSV"</button>
                     <button class="btn" on:click=export><Icon icon=LuDownload class="s" />"Export CSV"</button>
                     <button class="btn primary" on:click=move |_| editing.set(Some(SavedReply::default()))><Icon icon=LuPlus class="s" />"New reply"</button>

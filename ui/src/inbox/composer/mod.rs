@@ -113,6 +113,7 @@ pub fn Composer(inbox: Inbox) -> impl IntoView {
                     aria-activedescendant=move || suggestions.active_id()
                     on:input=on_input
                     on:keydown=on_key
+                    on:focus=move |_| inbox.dock.give_way()
                     on:blur=move |_| suggestions.close()
                 ></textarea>
             </div>

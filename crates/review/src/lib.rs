@@ -14,7 +14,7 @@ mod work;
 
 pub use self::{
     coverage::{Counted, coverage},
-    export::{Cell, Column, Csv, Failure, Out, Table, export, inert_cell, write_whole},
+    export::{CELL_ENDS, Cell, Column, Csv, Failure, Out, Table, export, inert_cell, write_whole},
     import::{Destination, import},
     mask::mask_contacts,
     quality::quality,

@@ -59,12 +59,22 @@ fn a_colleague_with_no_key_reviews_an_export_and_sends_it_back() {
 }
 
 #[test]
+fn an_unquoted_exclusion_is_not_taken_for_an_output_file() {
+    let (home, _service) = shop();
+    assert!(refusal(&home, &["export", "hello", "-offer"]).contains("Quote the whole query"));
+    assert!(!home.files().join("ffer").exists());
+}
+
+#[test]
 fn a_sync_does_not_bring_a_forgotten_visitor_back() {
     let (home, service) = shop();
     let mut thread = NewThread::waiting("My xylophone broke").with(Role::Human, "Sorry about the xylophone");
     thread.visitor.name = Some("Zofia Quillfeather".into());
+    thread.visitor.email = Some("quillfeather@example.com".into());
     let id = service.add_thread(thread).unwrap().to_string();
     home.json(&["sync"]);
+    home.json(&["sample", "from:Quillfeather@example.com"]);
+    home.json(&["views", "add", "Hers", "from:quillfeather@example.com"]);
     assert!(refusal(&home, &["forget", &id]).contains("2 messages"));
     assert_eq!(first_id(&home, "xylophone quillfeather"), id);
 

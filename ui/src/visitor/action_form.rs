@@ -58,8 +58,10 @@ pub fn ActionForm(message: Message, action: Action, chat: Signal<Option<Chat>>, 
         let is_email = name.contains("email");
         let key = name.clone();
         let sent = move || answer.get()?.result.and_then(|result| value_of(&result, &key));
+        // The API does not give back what a visitor filled in elsewhere.
+        let is_unknown = move || !pending.get() && answer.read().as_ref().is_none_or(|answer| answer.result.is_none());
         view! {
-            <label>
+            <label hidden=is_unknown>
                 <span class="field-name">{name.replace('_', " ")}</span>
                 <span class="field">
                     <input

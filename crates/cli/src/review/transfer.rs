@@ -72,6 +72,14 @@ impl Command {
     pub async fn run(self, session: &Session) -> Outcome {
         match self {
             Self::Export { query, format, output, content, mask } => {
+                // An unquoted exclusion, such as -offer, must not pass for -o and a file to overwrite.
+                if let Some(joined) = output.as_ref().map(|path| format!("-o{}", path.display()))
+                    && std::env::args_os().any(|argument| argument == *joined)
+                {
+                    return Err(Error::invalid(format!(
+                        "{joined} is unclear. Quote the whole query, or put a space after -o."
+                    )));
+                }
                 let path = output.filter(|path| path != Path::new("-"));
                 let format = format.or(path.as_deref().and_then(Format::of_file)).unwrap_or_default();
                 export(session, Export { query: query.text()?, content, format, mask, path }).await?;

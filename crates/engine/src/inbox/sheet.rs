@@ -3,7 +3,7 @@
 use std::{collections::HashMap, io};
 
 use model::inbox::SavedReply;
-use review::{Cell, Csv, Failure, Table, inert_cell};
+use review::{CELL_ENDS, Cell, Csv, Failure, Table, inert_cell};
 use visitor::sheet::{self, Unreadable};
 
 /// What each column may be called, the likeliest first, in letters alone.
@@ -43,9 +43,10 @@ fn columns(header: &[String]) -> Option<(usize, usize)> {
 
 /// Drops the apostrophes that kept a spreadsheet from reading the cell as a formula.
 fn unguarded(cell: &str) -> String {
-    let parts =
-        cell.split(';').map(|part| part.strip_prefix('\'').filter(|rest| inert_cell(rest) != *rest).unwrap_or(part));
-    parts.collect::<Vec<_>>().join(";")
+    let parts = cell
+        .split_inclusive(CELL_ENDS)
+        .map(|part| part.strip_prefix('\'').filter(|rest| inert_cell(rest) != *rest).unwrap_or(part));
+    parts.collect()
 }
 
 pub fn write(replies: &[SavedReply], out: impl io::Write) -> Result<(), Failure> {

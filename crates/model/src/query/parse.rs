@@ -112,5 +112,8 @@ fn literal(piece: &Piece, hints: &mut Vec<String>) -> Result<Option<Literal>, Qu
     } else {
         phrases.extend(Phrase::words(piece.value));
     }
+    if phrases.is_empty() && !piece.value.chars().all(|c| c.is_ascii_punctuation() || c.is_whitespace()) {
+        hints.push(format!("“{}” has no letter or digit, and was left out.", piece.value));
+    }
     Ok((!phrases.is_empty()).then(|| literal(Term::Text(phrases))))
 }

@@ -20,7 +20,7 @@ use store::{Db, Result, review::WholeThread, search::Scope};
 use self::table::Xlsx;
 pub use self::{
     file::write_whole,
-    table::{Cell, Column, Csv, Table, inert_cell},
+    table::{CELL_ENDS, Cell, Column, Csv, Table, inert_cell},
 };
 use crate::{OnProgress, Record, mask::mask};
 

@@ -75,7 +75,10 @@ pub fn message_rows(table: &mut dyn Table, record: &Record, calendar: &Calendar)
     let (id, tags) = (conversation.id.to_string(), record.local.tags.join(", "));
     let mut row = |position: Option<u32>, message: Option<&Message>| {
         let at = message.map_or(conversation.created_at, |message| message.created_at);
-        let pinned = |note: &&Note| note.message.is_some() && note.message == message.map(|message| message.id);
+        // A note on the whole thread goes in its first row.
+        let pinned = |note: &&Note| {
+            note.message.map_or(position <= Some(1), |id| message.is_some_and(|message| message.id == id))
+        };
         table.row(&[
             Cell::text(&id),
             Cell::number(position),

@@ -74,17 +74,25 @@ impl<W: Write> Table for Csv<W> {
     }
 }
 
-/// Puts an apostrophe wherever a formula could begin: at the start, and after a semicolon, which is where Excel
-/// cuts a line in much of Europe.
+/// Where a cell may turn out to end: in much of Europe Excel cuts at semicolons, and then heeds no quotes.
+pub const CELL_ENDS: [char; 3] = [';', '\n', '\r'];
+
+/// Puts an apostrophe wherever a formula could begin.
 pub fn inert_cell(text: &str) -> Cow<'_, str> {
-    let is_formula = |text: &str| text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let is_wink = |text: &str| text.starts_with("-)");
-    let guarded = |(index, part): (usize, &str)| is_formula(part) && (index == 0 || !is_wink(part));
-    if !text.split(';').enumerate().any(guarded) {
+    let guarded = |(index, part): (usize, &str)| {
+        // The cell's own start is judged past any blank lines.
+        let part = if index == 0 { text } else { part };
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        // A wink, or an item of a list that calls nothing.
+        let is_prose =
+            index > 0 && (start.starts_with("-)") || start.starts_with("- ")) && !start.contains(['(', '|', '!']);
+        start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_prose
+    };
+    let parts = || text.split_inclusive(CELL_ENDS).enumerate();
+    if !parts().any(guarded) {
         return text.into();
     }
-    let parts = text.split(';').enumerate().map(|part| [if guarded(part) { "'" } else { "" }, part.1].concat());
-    parts.collect::<Vec<_>>().join(";").into()
+    parts().flat_map(|part| [if guarded(part) { "'" } else { "" }, part.1]).collect::<String>().into()
 }
 
 /// Rows wait in temporary files, not in memory. A full sheet is followed by another.
@@ -176,11 +184,13 @@ mod tests {
 
     #[test]
     fn no_csv_cell_begins_a_formula() {
-        for text in ["=1+1", "+1", "-1+A1", "@SUM(A1)", "\t=1", " \r\n=1", "＝1"] {
+        for text in ["=1+1", "+1", "-1+A1", "@SUM(A1)", "\t=1", "＝1"] {
             assert_eq!(inert_cell(text), format!("'{text}"));
         }
+        assert_eq!(inert_cell(" \n=1"), "' \n'=1");
         assert_eq!(inert_cell("ok;=1+1;b"), "ok;'=1+1;b");
-        assert_eq!(inert_cell("a = b; fine ;-)"), "a = b; fine ;-)");
+        assert_eq!(inert_cell("ok;\"=1\"\r\n=2\n- cmd|x"), "ok;'\"=1\"\r\n'=2\n'- cmd|x");
+        assert_eq!(inert_cell("a = b; fine ;-)\n- boots\n- socks"), "a = b; fine ;-)\n- boots\n- socks");
     }
 
     #[test]

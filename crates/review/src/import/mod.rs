@@ -19,7 +19,7 @@ use model::{
 };
 use store::{Result, Store, Tx, review::WholeThread};
 
-use crate::{OnProgress, Record, record::Local};
+use crate::{OnProgress, Record, mask, record::Local};
 
 /// Threads are indexed this many at a time, so that progress is steady and memory flat.
 const INDEX_EVERY: u32 = 2_000;
@@ -130,7 +130,7 @@ fn supersedes(record: &Record, saved: &WholeThread) -> bool {
     };
     let is_older = (record.messages.as_ref().map(Vec::len), new.updated_at)
         < (saved.messages.as_ref().map(Vec::len), old.updated_at);
-    let is_masked = is_named(old) && (record.local.masked || !is_named(new));
+    let is_masked = record.local.masked || is_named(old) && !is_named(new);
     !is_older && !is_masked && (new != old || record.messages != saved.messages)
 }
 
@@ -139,7 +139,7 @@ fn merge_work(tx: &Tx<'_>, id: ConversationId, local: Local, now: Time, imported
     for note in &local.notes {
         imported.notes += u32::from(tx.put_note(id, note, !local.masked)?);
     }
-    for tag in &local.tags {
+    for tag in local.tags.iter().filter(|tag| !(local.masked && mask::has_blanks(tag))) {
         imported.tags += u32::from(tx.set_tag(id, tag, true)?);
     }
     for review in &local.reviews {

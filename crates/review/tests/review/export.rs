@@ -14,6 +14,7 @@ fn hostile() -> Desk {
         ["v =HYPERLINK(\"x\")", "a Zofia, \"two\"\nlines 酒店 <script>alert(1)</script>", "h Call +48 601 234 567"];
     let desk = Desk::new(&[with(thread(1, "2026-11-10T10:00Z", &messages), visitor), thread(2, NOW, &[])]);
     desk.comment(1, 1, "Write to zofia@example.com");
+    desk.note(1, "Promised a voucher");
     desk.score(1, Subject::Ai, &[Missed; 5]);
     desk
 }
@@ -34,6 +35,8 @@ fn csv_has_a_row_per_message_or_thread_and_no_live_formula() {
         ["'=HYPERLINK(\"x\")", "Zofia, \"two\"\nlines 酒店 <script>alert(1)</script>", "Call +48 601 234 567", ""]
     );
     assert_eq!((&*messages[1]["visitor_name"], &*messages[1]["local_time"]), ("'=cmd Zofia", "2026-11-10 10:01:00"));
+
+    assert!(messages[0]["comments"].ends_with("a voucher") && !messages[1]["comments"].contains("voucher"));
 
     let threads = table(&desk, Content::Threads);
     let first = ["messages", "handed_off", "first_human_reply_elapsed_seconds", "latest_score"]

@@ -78,6 +78,15 @@ fn a_masked_or_older_copy_replaces_nothing() {
 }
 
 #[test]
+fn a_masked_copy_replaces_nothing_of_an_anonymous_visitor_either() {
+    let own = Desk::new(&[with(thread(1, NOW, &["v My name is Bob, call 415 555 0132"]), json!({"chat_user": null}))]);
+    own.tag(1, "bob");
+    let before = own.everything();
+    own.import(own.export(Export { mask: true, ..Export::default() })).unwrap();
+    assert_eq!(own.everything(), before);
+}
+
+#[test]
 fn a_workspace_with_a_server_takes_no_threads() {
     let (own, other) = (Desk::new(&[thread(9, NOW, &["v Hi"])]), worked_on());
     let refusal = own.import_file(&other.export_to("all.jsonl", Export::default()), Destination::Synced).unwrap_err();

@@ -34,10 +34,15 @@ impl Db<'_> {
 }
 
 impl Tx<'_> {
-    /// Notes and drafts go too, since they quote and name the visitor. Tags and scores stay.
+    /// Notes and drafts go too, since they quote and name the visitor, and so do queries for their address. Tags and scores stay.
     pub fn forget_with_notes(&self, id: ConversationId, now: Time) -> Result<()> {
         self.run("DELETE FROM notes WHERE conversation = ?", [Sql(id)])?;
         self.run("DELETE FROM drafts WHERE conversation = ?", [Sql(id)])?;
+        for table in ["samples", "saved_views"] {
+            let address = "(SELECT lower(nullif(visitor_email, '')) FROM threads WHERE id = ?)";
+            self.run(&format!("DELETE FROM {table} WHERE instr(lower(query), {address})"), [Sql(id)])?;
+        }
+        self.announce(Topic::SavedViews);
         self.announce_on(Topic::Drafts, id);
         self.forget_thread(id, now)
     }

@@ -17,6 +17,8 @@ use crate::{Answer, App, Caller, Contract, Failure, Request};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_ANSWER_BYTES: usize = 8 << 20;
+/// A shorter credential could be an ordinary word of the answer.
+const SHORTEST_HIDDEN: usize = 8;
 
 pub struct OutsideApp {
     summary: AppSummary,
@@ -55,6 +57,17 @@ impl OutsideApp {
                 Err(Error::invalid(format!("{name:?} cannot be the name of a header.")))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// An app may quote the request, as in a redirect or an error, and the assistant must not learn the credential.
+    fn without_credential(&self, body: String) -> String {
+        match &self.credential {
+            Ok(Some((_, Secret(secret)))) if secret.len() >= SHORTEST_HIDDEN => {
+                let in_query: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+                body.replace(secret, "[credential]").replace(&in_query, "[credential]")
+            }
+            _ => body,
         }
     }
 
@@ -130,6 +143,6 @@ impl App for OutsideApp {
             bytes.extend_from_slice(&chunk);
         }
         let whole = reqwest::Response::from(http::Response::from(response).map(|_| bytes));
-        Ok(Answer { status, body: whole.text().await.map_err(failed)? })
+        Ok(Answer { status, body: self.without_credential(whole.text().await.map_err(failed)?) })
     }
 }

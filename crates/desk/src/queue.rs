@@ -1,8 +1,8 @@
 //! What a person may put in the outbox and decide about it. Any process may do these; only one sends.
 
 use model::{
-    Conversation, Decision, Error, Mode, OutboxId, OutboxItem, OutboxState, QueueBulk, QueueReply, QueueWrite,
-    ResolveWrite, Selection, Time, WriteKind, check_content,
+    Decision, Error, OutboxId, OutboxItem, OutboxState, QueueBulk, QueueReply, QueueWrite, ResolveWrite, Selection,
+    Time, WriteKind, check_content, inbox::Expected,
 };
 use store::{Db, NewWrite, Pending, Result, Tx};
 
@@ -50,23 +50,15 @@ pub fn bulk(tx: &Tx<'_>, request: &QueueBulk, now: Time) -> Result<Vec<OutboxId>
     for id in tx.selected(&request.threads, now)? {
         let wanted = match request.threads {
             Selection::Ids(_) => true,
-            Selection::Query(_) => tx.summary(id)?.is_some_and(|thread| changes(request.kind, &thread.conversation)),
+            Selection::Query(_) => {
+                tx.summary(id)?.is_some_and(|thread| Expected::of(&thread.conversation, []).takes(request.kind))
+            }
         };
         if wanted {
             items.push(plain(tx, &QueueWrite { id, kind: request.kind, seen: None }, true, now)?.id);
         }
     }
     Ok(items)
-}
-
-fn changes(kind: WriteKind, conversation: &Conversation) -> bool {
-    match kind {
-        WriteKind::Close => conversation.is_open(),
-        WriteKind::Reopen => !conversation.is_open(),
-        WriteKind::TakeOver => conversation.is_open() && conversation.response_mode != Mode::Human,
-        WriteKind::HandBack => conversation.is_open() && conversation.response_mode != Mode::Ai,
-        WriteKind::Reply | WriteKind::Delete => true,
-    }
 }
 
 pub fn undo(tx: &Tx<'_>, items: &[OutboxId], now: Time) -> Result<()> {

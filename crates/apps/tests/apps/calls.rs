@@ -58,6 +58,13 @@ async fn a_credential_goes_where_the_app_wants_it() {
 }
 
 #[tokio::test]
+async fn a_credential_that_the_app_quotes_does_not_reach_the_assistant() {
+    let mock = Mock::answering(|| (StatusCode::FOUND, "See /new?key=me%3As3cret (me:s3cret)").into_response()).await;
+    let answer = Desk::with(outside(&mock.url, PETS, Auth::Query("key".into()))).send("GET pets", None).await;
+    assert_eq!(answer.text, "HTTP 302: See /new?key=[credential] ([credential])");
+}
+
+#[tokio::test]
 async fn no_path_leads_out_of_the_base_url() {
     let (mock, other) = (Mock::start().await, Mock::start().await);
     let desk = Desk::with(mock.app("GET /{a}\nGET /{a}/{b}\nGET /{a}/{b}/{c}\nGET /{a}/{b}/{c}/{d}"));

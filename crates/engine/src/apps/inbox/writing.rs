@@ -29,8 +29,16 @@ async fn deliver(context: &Context, queued: OutboxItem) -> Result<Delivery> {
     let delivered = tokio::time::timeout(PATIENCE, context.call(Deliver { items: vec![queued.id] })).await;
     // It is safely queued whatever went wrong with the wait.
     let item = delivered.ok().and_then(Result::ok).and_then(|mut items| items.pop()).unwrap_or(queued);
+    let id = item.conversation;
+    let blocked = context
+        .read(move |db| db.unsent_on(id))
+        .await
+        .is_ok_and(|unsent| unsent.iter().any(|write| write.state.needs_a_person()));
     let advice = match item.state {
         OutboxState::Sent => None,
+        OutboxState::Queued if blocked => {
+            Some("Not sent. It waits until the user retries or discards an earlier item in Loopdesk's outbox.")
+        }
         OutboxState::Queued | OutboxState::Sending => Some("Not sent yet. The outbox will send it: do not repeat it."),
         OutboxState::Unconfirmed => {
             Some("It may have arrived. Do not repeat it: the user decides in Loopdesk's outbox.")

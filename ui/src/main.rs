@@ -18,6 +18,7 @@ mod review;
 mod settings;
 mod system;
 mod thread;
+mod topics;
 mod visitor;
 
 #[wasm_bindgen::prelude::wasm_bindgen]

@@ -80,6 +80,7 @@ async fn watch_one(engine: Engine, name: WorkspaceName, audience: Option<Audienc
             result = relay(&workspace, audience) => result,
             result = ask_to_watch(&workspace) => result,
             () = crate::upkeep::tend(&workspace) => Ok(()),
+            () = crate::topics::keep_reading(&workspace), if audience == Some(Audience::Window) => Ok(()),
             () = workspace.closed().cancelled() => Ok(()),
         }
     };

@@ -12,10 +12,11 @@ use crate::{
     format,
     parts::{CopyButton, Empty, Icon},
     thread::{TagEditor, origin},
+    topics::{EarlierAnswers, SimilarThreads},
 };
 
 #[component]
-pub fn Details(inbox: Inbox) -> impl IntoView {
+pub fn Details(inbox: Inbox, answers: EarlierAnswers) -> impl IntoView {
     let conversation = Memo::new(move |_| inbox.current.read().as_ref().map(|thread| thread.conversation.clone()));
     let tags = Signal::derive(move || inbox.work.read().tags.clone());
     let facts = move |facts: fn(&Conversation) -> AnyView| move || conversation.read().as_ref().map(facts);
@@ -25,6 +26,7 @@ pub fn Details(inbox: Inbox) -> impl IntoView {
             <div class="scroll details">
                 <section><h3>"Visitor"</h3>{facts(|it| visitor_facts(&it.chat_user))}</section>
                 <Lookups thread=inbox.selected />
+                <section><h3>"Similar threads"</h3><SimilarThreads answers on_open=move |id| inbox.open(id) /></section>
                 <section><h3>"Tags"</h3>{move || inbox.selected.get().map(|id| view! { <TagEditor id tags /> })}</section>
                 <section><h3>"Other conversations"</h3><Others inbox /></section>
                 <section><h3>"This conversation"</h3>{facts(thread_facts)}</section>

@@ -9,6 +9,7 @@ use crate::{
     app::{app, kept},
     bridge::set_if_changed,
     parts::Icon,
+    topics::EarlierAnswers,
     visitor::Preview,
 };
 
@@ -81,6 +82,9 @@ impl DockState {
 #[component]
 pub fn Dock(inbox: Inbox) -> impl IntoView {
     let dock = inbox.dock;
+    let may_reply = Signal::derive(move || inbox.blocked().is_none());
+    let answers =
+        EarlierAnswers::new(inbox.selected, may_reply, Callback::new(move |text: String| inbox.add_to_reply(&text)));
     let showing = Memo::new(move |_| dock.choice.read().tab);
     let tab = move |tab: Tab, name: &'static str| {
         let on = move || showing.get() == tab;
@@ -98,7 +102,7 @@ pub fn Dock(inbox: Inbox) -> impl IntoView {
                     </button>
                 </header>
                 {move || match showing.get() {
-                    Tab::Details => view! { <Details inbox /> }.into_any(),
+                    Tab::Details => view! { <Details inbox answers /> }.into_any(),
                     Tab::Preview => view! { <Preview thread=inbox.selected /> }.into_any(),
                 }}
             </aside>

@@ -17,6 +17,7 @@ use crate::{
     format,
     parts::{Empty, Problem, Skeleton},
     review::OfflineDialog,
+    topics::Topics,
 };
 
 const MOST_BARS: u32 = 92;
@@ -31,19 +32,27 @@ pub fn Overview(query: Memo<String>, choose: Callback<Range>) -> impl IntoView {
                 view! { <button class="btn" on:click=move |_| choose.run(Range::AllTime)>"Show all time"</button> };
             view! { <section class="card wide row"><Empty icon=LuChartColumn text="No saved conversation in this range matches">{all_time}</Empty></section> }.into_any()
         } else {
-            view! { {volume(&report)} {handoffs(&report)} {origins(&report)} }.into_any()
+            view! { {volume(&report)} {handoffs(&report)} }.into_any()
         };
         view! {
             {report.hints.iter().map(|hint| view! { <p class="wide sm warn">{hint.clone()}</p> }).collect_view()}
             <section class="card wide" aria-label="Figures">{headlines(report.headlines(), &report.query)}</section>
             {cards}
+        }
+    };
+    let foot = move |report: &Report| {
+        view! {
+            {(report.figures.conversations > 0).then(|| origins(report))}
             {basis(report.coverage, report.period, fetching)}
         }
     };
+    let has_threads = move || report.value.read().as_ref().is_some_and(|report| report.figures.conversations > 0);
     view! {
         <div class="report scroll">
             <Problem error=report.error />
             {move || report.value.get().map(body)}
+            <Show when=has_threads><Topics query /></Show>
+            {move || report.value.read().as_ref().map(foot)}
             <Show when=move || report.value.read().is_none() && report.loading.get()><Skeleton rows=4 /></Show>
         </div>
         {move || fetching.get().map(|period| view! { <OfflineDialog period on_close=move || fetching.set(None) /> })}

@@ -27,6 +27,7 @@ pub enum Page {
     General,
     Notifications,
     Workspaces,
+    Model,
     Timers,
     Replies,
     Assistants,
@@ -35,7 +36,7 @@ pub enum Page {
 }
 
 impl Page {
-    const OF_THE_COMPUTER: [Self; 3] = [Self::General, Self::Notifications, Self::Workspaces];
+    const OF_THE_COMPUTER: [Self; 4] = [Self::General, Self::Notifications, Self::Workspaces, Self::Model];
 
     fn of_the_workspace() -> Vec<Self> {
         let sandbox = (app().source() == Some(Source::Sandbox)).then_some(Self::Sandbox);
@@ -47,6 +48,7 @@ impl Page {
             Self::General => (LuMonitor, "General"),
             Self::Notifications => (LuBell, "Notifications"),
             Self::Workspaces => (LuLayers, "Workspaces"),
+            Self::Model => (icondata_lu::LuShapes, "Topics"),
             Self::Timers => (LuClock, "Timers and history"),
             Self::Replies => (LuMessageSquareText, "Replies"),
             Self::Assistants => (LuBot, "Assistants"),
@@ -60,6 +62,7 @@ impl Page {
             Self::General => view! { <general::General /> }.into_any(),
             Self::Notifications => view! { <general::Notifications /> }.into_any(),
             Self::Workspaces => view! { <workspaces::WorkspaceList /> }.into_any(),
+            Self::Model => view! { <crate::topics::ModelSettings /> }.into_any(),
             Self::Timers => view! { <desk::Timers /> }.into_any(),
             Self::Replies => view! { <InboxSettings /> }.into_any(),
             Self::Assistants => view! { <AssistantSettings /> }.into_any(),

@@ -9,9 +9,10 @@ use model::{
         RunScenarios, seconds,
     },
     review::words::counted,
+    topics::no_model,
 };
 
-use crate::{DONE, Outcome, Session, terminal};
+use crate::{DONE, Outcome, Session, terminal, topics::fetch_model};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -93,7 +94,13 @@ impl Command {
         for folder in reports.iter().filter_map(|(_, path)| path.parent()) {
             fs::create_dir_all(folder).map_err(|cause| Error::invalid(format!("{}: {cause}.", folder.display())))?;
         }
-        let run = stream(session, request).await?;
+        let run = match stream(session, request.clone()).await {
+            Err(error) if error == no_model() => {
+                fetch_model(session, None).await?;
+                stream(session, request).await?
+            }
+            run => run?,
+        };
         for (format, path) in reports {
             session.call(ExportRun { run: run.id, format, path, against }).await?;
         }
@@ -141,6 +148,9 @@ fn describe(result: &CaseResult) -> String {
     let change = result.change.filter(|&change| change != Change::New).map(|change| format!(" [{}]", change.label()));
     let mut text =
         format!("{word:<7} {} ({}){}", result.name, detail.trim_start_matches("· "), change.unwrap_or_default());
+    for closeness in result.turns.iter().flat_map(|turn| &turn.closeness).filter(|_| result.failure.is_none()) {
+        text += &format!("\n        Means “{}”: score {:.2}", closeness.sentence, closeness.score);
+    }
     if let Some(failure) = result.failure.as_ref().filter(|failure| !failure.expected.is_empty()) {
         let indented = |text: &str| text.replace('\n', "\n                  ");
         let request = failure.request_id.iter().map(|id| format!(" (request {id})")).collect::<String>();

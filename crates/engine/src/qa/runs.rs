@@ -19,7 +19,7 @@ use super::{
     lab,
     subject::{Subject, private_sandbox},
 };
-use crate::{Context, Handle, Job, blocking};
+use crate::{Context, Handle, Job, blocking, topics::Model};
 
 const MOST_REPEATS: u32 = 1000;
 const MOST_PARALLEL: u32 = 500;
@@ -118,8 +118,10 @@ impl Handle for RunScenarios {
                 Box::pin(async move { context.call(fetch).await })
             }));
         }
+        let model = plan.needs_model().then(|| Model::required(context.engine())).transpose()?;
+        let embedder = blocking(move || model.map(|model| model.embedder()).transpose()).await?;
         let stop = job.token().child_token();
-        let runner = Runner { stage, sandboxes: private_sandbox, parallel, stop: stop.clone() };
+        let runner = Runner { stage, sandboxes: private_sandbox, embedder, parallel, stop: stop.clone() };
         let (ended, results) = mpsc::unbounded_channel();
         let total = plan.case_count();
         job.progress(0, Some(total as u64));

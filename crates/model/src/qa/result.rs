@@ -74,6 +74,19 @@ pub struct TurnReport {
     pub recorded: Option<String>,
     /// The answer in the last run, where it differs.
     pub previous: Option<String>,
+    /// One for each `means`.
+    #[serde(default)]
+    pub closeness: Vec<Closeness>,
+}
+
+/// How close a reply came in meaning to a sentence.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Closeness {
+    pub sentence: String,
+    /// 1 for the same words, about 0 for unrelated ones.
+    pub score: f32,
+    /// How it differs in a figure, a name or a negation, whatever its score.
+    pub conflict: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

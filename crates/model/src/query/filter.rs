@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Day, Phrase, QueryError, dates::parse_duration};
-use crate::{ConversationId, Origin, Role, review::Subject};
+use crate::{ConversationId, Origin, Role, review::Subject, topics::TopicId};
 
 pub const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
@@ -20,6 +20,8 @@ pub enum Filter {
     Role(Role),
     Tag(String),
     Id(ConversationId),
+    /// Was grouped into this topic.
+    Topic(TopicId),
     Score(Comparison, f64),
     Reviewed(Subject),
     /// A review found this criterion, spelled as a tag is, less than met.
@@ -128,6 +130,7 @@ pub(super) fn read(name: &str, typed: &str) -> Result<Reading, QueryError> {
         "from" => or(given.and_then(sender), "a name, an email address or a visitor's id"),
         "tag" => or(given.map(|tag| Filter::Tag(tag_name(tag))), "a tag"),
         "id" => or(value.parse().ok().map(Filter::Id), "a conversation's id"),
+        "topic" => or(value.parse().ok().map(Filter::Topic), "a topic's id"),
         "score" => or(score(&value), "a number, as in score:<80"),
         "reviewed" => one_of(&[("ai", Subject::Ai), ("human", Subject::Human)], &value, Filter::Reviewed),
         "missed" => {

@@ -158,6 +158,10 @@ impl Builder<'_> {
                 format!("t.id IN (SELECT conversation FROM tags WHERE tag = {})", self.bind(tag.clone()))
             }
             Filter::Id(id) => format!("t.id = {}", self.bind(id.to_string())),
+            Filter::Topic(topic) => format!(
+                "t.id IN (SELECT value FROM topics, json_each(conversations) WHERE topics.id = {})",
+                self.bind(topic.to_string())
+            ),
             Filter::Score(comparison, score) => reviewed(&format!("score {} {}", sign(*comparison), self.bind(*score))),
             Filter::Reviewed(subject) => reviewed(&format!("subject = '{}'", subject.as_str())),
             Filter::Missed(name) => {

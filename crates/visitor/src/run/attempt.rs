@@ -2,9 +2,10 @@
 //!
 //! Invariant: it writes only in conversations that it created, and closes them however it ends.
 
-use std::time::Duration;
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use assistloop::{ActionResult, ApiError, ApiErrorKind, Budget, MessageId, Mode, Priority, Status, Update};
+use meaning::Embedder;
 use model::{
     Error, TEST_VISITOR_PREFIX,
     apps::FetchActionResult,
@@ -39,6 +40,7 @@ pub(super) struct Walk<'a> {
     stage: &'a Stage,
     scenario: &'a Scenario,
     stop: &'a CancellationToken,
+    embedder: Option<Arc<Embedder>>,
     visitor: Visitor,
     timeline: Timeline,
     /// It holds the budget for the first create.
@@ -47,19 +49,41 @@ pub(super) struct Walk<'a> {
     sessions: Vec<(Session, bool)>,
     turn: Option<Turn<'a>>,
     turns: Vec<TurnReport>,
+    /// What `means` measured, by step.
+    scores: HashMap<u32, String>,
     /// The last step's refusal, which the next step expects.
     refusal: Option<ApiError>,
     left_open: u32,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(stage: &'a Stage, scenario: &'a Scenario, line: Line, stop: &'a CancellationToken) -> Self {
+    pub fn new(
+        stage: &'a Stage,
+        scenario: &'a Scenario,
+        line: Line,
+        stop: &'a CancellationToken,
+        embedder: Option<Arc<Embedder>>,
+    ) -> Self {
         let label = scenario.visitor.id.as_ref().map(|id| format!("-{id}")).unwrap_or_default();
         let id = format!("{TEST_VISITOR_PREFIX}{}{label}", Uuid::new_v4().simple());
         let visitor = Visitor { id: Some(id), ..scenario.visitor.clone() };
         let (timeline, admitted) = (line.timeline().clone(), Some(line));
-        let (sessions, turn, turns, refusal, left_open) = Default::default();
-        Self { stage, scenario, stop, visitor, timeline, admitted, sessions, turn, turns, refusal, left_open }
+        let (sessions, turn, turns, scores, refusal, left_open) = Default::default();
+        Self {
+            stage,
+            scenario,
+            stop,
+            embedder,
+            visitor,
+            timeline,
+            admitted,
+            sessions,
+            turn,
+            turns,
+            scores,
+            refusal,
+            left_open,
+        }
     }
 
     pub async fn run(mut self) -> Finished {
@@ -85,7 +109,7 @@ impl<'a> Walk<'a> {
         let (outcome, failure, outage) = halted.map_or((Outcome::Passed, None, None), |(step, halt)| judge(step, halt));
         let report = |step: &Step| StepReport {
             number: step.number,
-            label: step.act.label(),
+            label: step.act.label() + self.scores.get(&step.number).map_or("", String::as_str),
             outcome: match step.number.cmp(&at) {
                 std::cmp::Ordering::Less => Outcome::Passed,
                 std::cmp::Ordering::Equal => outcome,
@@ -102,7 +126,9 @@ impl<'a> Walk<'a> {
         let stop = self.stop;
         let expected: Vec<_> = rest.iter().map_while(Step::expectation).collect();
         if let Act::Expect(expectation) = &step.act {
-            return stop.run_until_cancelled(self.expect(expectation)).await.unwrap_or(Err(Halt::Stopped));
+            let verdict = stop.run_until_cancelled(self.expect(expectation)).await.unwrap_or(Err(Halt::Stopped));
+            self.scores.extend(self.turn.as_ref().map(|turn| (step.number, turn.scores(expectation))));
+            return verdict;
         }
         stop.run_until_cancelled(self.let_turn_end(&step.act, rest)).await.unwrap_or(Err(Halt::Stopped))?;
         self.end_turn();
@@ -144,7 +170,9 @@ impl<'a> Walk<'a> {
         let (Some(turn), Some((session, _))) = (&mut self.turn, self.sessions.last_mut()) else {
             return Err(no_conversation());
         };
-        turn.await_verdict(session, expected).await?.map_or(Ok(()), |failure| Err(Halt::Failed(failure.into())))
+        turn.await_verdict(session, expected, self.embedder.as_ref())
+            .await?
+            .map_or(Ok(()), |failure| Err(Halt::Failed(failure.into())))
     }
 
     /// Before the next step: waits for the action that it answers, or for a reply that could land in a later turn.
@@ -157,7 +185,7 @@ impl<'a> Walk<'a> {
         if awaits_action {
             self.expect(&Expectation::of(Check::Action(None), waits)).await?;
         } else if checked_later && unfinished && session.is_with_ai() {
-            turn.await_verdict(session, &Expectation::of(Check::Mode(Mode::Ai), waits)).await?;
+            turn.await_verdict(session, &Expectation::of(Check::Mode(Mode::Ai), waits), None).await?;
         }
         Ok(())
     }

@@ -16,6 +16,8 @@ pub(super) enum Halt {
     Api(ApiError),
     /// An app that a step calls gave no answer to submit.
     App(Error),
+    /// The language model could not measure a reply.
+    Unmeasured(String),
     Stopped,
 }
 
@@ -48,6 +50,10 @@ pub(super) fn judge(step: &Step, halt: Halt) -> (Outcome, Option<Failure>, Optio
     let (outcome, failure, outage) = match halt {
         Halt::Stopped => return (Outcome::Stopped, None, None),
         Halt::Failed(failure) => (Outcome::Failed, *failure, None),
+        Halt::Unmeasured(actual) => {
+            let (summary, expected) = ("The reply could not be measured".into(), step.act.label());
+            (Outcome::Error, Failure { summary, expected, actual, ..Failure::default() }, None)
+        }
         Halt::App(Error { kind, message: actual, request_id }) => {
             let (summary, expected) = ("The app gave no answer to submit".into(), step.act.label());
             let outcome = if kind == ErrorKind::Unavailable { Outcome::Error } else { Outcome::Failed };

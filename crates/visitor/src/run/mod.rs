@@ -6,6 +6,7 @@
 mod attempt;
 mod cleanup;
 mod halt;
+mod means;
 mod plan;
 mod tempo;
 mod turn;
@@ -14,6 +15,7 @@ use std::{any::Any, collections::HashMap, sync::Arc};
 
 use assistloop::{Budget, Client};
 use futures_util::future::BoxFuture;
+use meaning::Embedder;
 use model::{
     Error, ErrorKind, Result,
     apps::FetchActionResult,
@@ -79,6 +81,8 @@ pub type Sandboxes = fn(&SandboxSetup) -> Result<Stage>;
 pub struct Runner {
     pub stage: Stage,
     pub sandboxes: Sandboxes,
+    /// For `means`, which never passes without it.
+    pub embedder: Option<Arc<Embedder>>,
     pub parallel: u32,
     pub stop: CancellationToken,
 }
@@ -137,9 +141,9 @@ impl Runner {
                         }
                     }
                 }
-                let stop = stop.clone();
+                let (stop, embedder) = (stop.clone(), self.embedder.clone());
                 walks.spawn(async move {
-                    let mut finished = Walk::new(&stage, &scenario, line, &stop).run().await;
+                    let mut finished = Walk::new(&stage, &scenario, line, &stop, embedder).run().await;
                     finished.outage.take_if(|_| stage.is_disposable);
                     (position, finished)
                 });

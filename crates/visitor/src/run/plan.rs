@@ -56,6 +56,10 @@ impl Plan {
         running.any(|planned| planned.case.scenario.count(|act| matches!(act, Act::SubmitFrom(_))) > 0)
     }
 
+    pub fn needs_model(&self) -> bool {
+        self.cases.iter().any(|planned| planned.left_out.is_none() && planned.case.scenario.needs_model())
+    }
+
     pub fn needs_identity_secret(&self) -> bool {
         let on_the_agent = |it: &&Planned| it.left_out.is_none() && it.case.scenario.sandbox.is_none();
         self.cases.iter().filter(on_the_agent).any(|planned| planned.case.scenario.needs_identity_secret())

@@ -3,13 +3,18 @@
 //! Invariant: a reply is late only on evidence, which is a poll that left after the deadline and did not see it, or
 //! the server's own times. So no wait for budget, and no failed poll, counts against `within`.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use assistloop::{ApiError, Conversation, Message, Priority, Role, Time};
-use model::qa::{Failure, TurnReport};
+use meaning::Embedder;
+use model::qa::{Closeness, Failure, TurnReport};
 use tokio::time::{Instant, sleep_until};
 
-use super::tempo::{Lookout, Tempo, backing_off};
+use super::{
+    halt::Halt,
+    means::measure,
+    tempo::{Lookout, Tempo, backing_off},
+};
 use crate::{
     Session, milliseconds,
     scenario::{Check, Expectation, Miss, Nature, Seen},
@@ -40,6 +45,7 @@ pub(super) struct Turn<'a> {
     polled: Option<Duration>,
     pub state_read: Option<Duration>,
     recorded: Option<String>,
+    closeness: Vec<Closeness>,
 }
 
 struct Arrival {
@@ -71,6 +77,7 @@ impl<'a> Turn<'a> {
             polled: None,
             state_read: None,
             recorded: None,
+            closeness: Vec::new(),
         }
     }
 
@@ -92,7 +99,14 @@ impl<'a> Turn<'a> {
             reply_ms: self.replies.first().map(|reply| milliseconds(reply.seen)),
             recorded: self.recorded.clone(),
             previous: None,
+            closeness: self.closeness.clone(),
         }
+    }
+
+    /// As the end of a step's label. Empty unless `means` measured a reply.
+    pub fn scores(&self, expected: &Expectation) -> String {
+        let own = self.closeness.iter().filter(|known| expected.meanings().any(|sentence| *sentence == known.sentence));
+        own.map(|known| format!(" · score {:.2}", known.score)).collect()
     }
 
     fn text(&self) -> String {
@@ -104,9 +118,18 @@ impl<'a> Turn<'a> {
         &mut self,
         session: &mut Session,
         expected: &Expectation,
-    ) -> Result<Option<Failure>, ApiError> {
+        embedder: Option<&Arc<Embedder>>,
+    ) -> Result<Option<Failure>, Halt> {
         self.recorded = expected.was.clone().or(self.recorded.take());
+        let mut measured = String::new();
         loop {
+            if let Some(embedder) = embedder {
+                let reply = self.timely(expected).iter().map(|reply| reply.text()).collect::<Vec<_>>().join("\n");
+                if reply != std::mem::replace(&mut measured, reply.clone()) {
+                    self.closeness.retain(|known| expected.meanings().all(|sentence| *sentence != known.sentence));
+                    self.closeness.extend(measure(embedder, expected, reply).await?);
+                }
+            }
             match self.judge(session, expected) {
                 Verdict::Failed(failure) => return Ok(Some(*failure)),
                 Verdict::Open(at) => self.look(session, expected, at).await?,
@@ -118,17 +141,24 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn judge(&self, session: &Session, expected: &Expectation) -> Verdict {
-        let (conversation, within) = (session.conversation(), expected.waits.within);
-        let all = Seen { replies: self.replies.iter().map(|reply| &reply.message).collect(), conversation };
+    /// The replies that came in time, from whoever was expected.
+    fn timely(&self, expected: &Expectation) -> Vec<&Message> {
         let role =
             expected.checks.iter().find_map(|check| if let Check::Role(role) = check { Some(role) } else { None });
-        let counts =
-            |reply: &&Arrival| reply.not_before < within && role.is_none_or(|role| *role == reply.message.role);
-        let timely = Seen { replies: self.replies.iter().filter(counts).map(|it| &it.message).collect(), conversation };
+        let counts = |reply: &&Arrival| {
+            reply.not_before < expected.waits.within && role.is_none_or(|role| *role == reply.message.role)
+        };
+        self.replies.iter().filter(counts).map(|reply| &reply.message).collect()
+    }
+
+    fn judge(&self, session: &Session, expected: &Expectation) -> Verdict {
+        let (conversation, within) = (session.conversation(), expected.waits.within);
+        let all =
+            Seen { replies: self.replies.iter().map(|reply| &reply.message).collect(), conversation, closeness: &[] };
+        let timely = Seen { replies: self.timely(expected), conversation, closeness: &self.closeness };
         // Asking for the state that the turn began in means "it stays so", which only the turn's end can show.
         let must_last = |check: &Check| {
-            let before = Seen { replies: Vec::new(), conversation: &self.before };
+            let before = Seen { replies: Vec::new(), conversation: &self.before, closeness: &[] };
             check.nature() == Nature::State && self.is_for_ai && check.miss(&before).is_none()
         };
         let state_is_known = self.state_read.is_some();

@@ -1,6 +1,9 @@
 //! One thing that an `expect` checks, judged purely from what its turn has shown so far.
 
-use model::{Conversation, Message, MessageId, Mode, Role, Status, qa::action_of};
+use model::{
+    Conversation, Message, MessageId, Mode, Role, Status,
+    qa::{Closeness, action_of},
+};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
@@ -12,6 +15,10 @@ pub(crate) enum Check {
     NotContains(String),
     Matches(Regex),
     NotMatches(Regex),
+    Means {
+        sentence: String,
+        min_score: f32,
+    },
     Role(Role),
     /// With this slug, or with any.
     Action(Option<String>),
@@ -41,6 +48,8 @@ pub(crate) enum Nature {
 pub(crate) struct Seen<'a> {
     pub replies: Vec<&'a Message>,
     pub conversation: &'a Conversation,
+    /// Of these replies, to each sentence that they should mean.
+    pub closeness: &'a [Closeness],
 }
 
 /// How a check is not met.
@@ -66,7 +75,7 @@ impl Check {
 
     /// `None` if it is met. An error is judged by the step that it is about, not here.
     pub(crate) fn miss(&self, seen: &Seen<'_>) -> Option<Miss> {
-        let Seen { replies, conversation } = seen;
+        let Seen { replies, conversation, closeness } = seen;
         let whole = replies.iter().map(|reply| reply.text()).collect::<Vec<_>>().join("\n");
         let unless = |met: bool, summary: &str, marks: &[String]| {
             let message = replies.last().map(|reply| reply.id);
@@ -96,6 +105,17 @@ impl Check {
             Self::NotMatches(pattern) => {
                 find(pattern).map(|found| blame(UNWANTED, &[found], &|reply| pattern.is_match(reply.text())))
             }
+            Self::Means { sentence, min_score } => match closeness.iter().find(|it| it.sentence == *sentence) {
+                Some(Closeness { score, .. }) if score < min_score => unless(
+                    false,
+                    &format!("The reply is not close in meaning (score {score:.2}, needs {min_score:.2})"),
+                    &[],
+                ),
+                Some(Closeness { score, conflict: Some(conflict), .. }) => {
+                    unless(false, &format!("The reply is close in meaning (score {score:.2}), but {conflict}"), &[])
+                }
+                measured => unless(measured.is_some(), "No reply came", &[]),
+            },
             Self::Role(role) => unless(
                 replies.iter().any(|reply| reply.role == *role),
                 &format!("No reply came from {}", who(role)),
@@ -139,6 +159,7 @@ impl Check {
             Self::NotContains(phrase) => format!("never says “{phrase}”"),
             Self::Matches(pattern) => format!("matches /{pattern}/"),
             Self::NotMatches(pattern) => format!("never matches /{pattern}/"),
+            Self::Means { sentence, .. } => format!("means “{sentence}”"),
             Self::Role(role) => format!("comes from {}", who(role)),
             Self::Action(_) | Self::NoAction => format!("asks for {}", self.brief()),
             Self::Mode(mode) => format!("The conversation is in {mode} mode"),
@@ -159,6 +180,7 @@ impl Check {
             Self::NotContains(phrase) => format!("no “{phrase}”"),
             Self::Matches(pattern) => format!("/{pattern}/"),
             Self::NotMatches(pattern) => format!("no /{pattern}/"),
+            Self::Means { sentence, .. } => format!("the meaning “{sentence}”"),
             Self::Role(role) => format!("a reply from {}", who(role)),
             Self::Action(Some(slug)) => format!("the action {slug}"),
             Self::Action(None) => "an action".into(),

@@ -12,12 +12,14 @@ use super::{
 };
 use crate::milliseconds;
 
-pub const EXPECTATION_KEYS: [&str; 15] = [
+pub const EXPECTATION_KEYS: [&str; 17] = [
     "contains",
     "any_of",
     "not_contains",
     "matches",
     "not_matches",
+    "means",
+    "min_score",
     "role",
     "action",
     "mode",
@@ -72,12 +74,22 @@ impl Expectation {
             return Err(node.slip("`expect` takes checks.", "Write, for example, `expect: { contains: thank }`."));
         }
         let mut expectation = Self { checks: Vec::new(), waits, was: None };
+        let mut least = None;
         for (key, node) in node.entries("`expect`", &EXPECTATION_KEYS)? {
             match key {
                 "within" => expectation.waits.within = duration(node, key)?,
                 "settle" => expectation.waits.settle = Some(duration(node, key)?),
                 "was" => expectation.was = Some(node.text(key)?.into()),
+                "min_score" => least = Some(score(node, key)?),
                 _ => expectation.checks.extend(checks(key, node)?),
+            }
+        }
+        if least.is_some() && expectation.meanings().next().is_none() {
+            return Err(node.slip("`min_score` is for `means`.", "Add the sentence that the reply should mean."));
+        }
+        for check in &mut expectation.checks {
+            if let Check::Means { min_score, .. } = check {
+                *min_score = least.unwrap_or(*min_score);
             }
         }
         if expectation.checks.is_empty() {
@@ -94,6 +106,13 @@ impl Expectation {
 
     pub(crate) fn error(&self) -> Option<&'static str> {
         self.checks.iter().find_map(|check| if let Check::Error(code) = check { Some(*code) } else { None })
+    }
+
+    /// The sentences that the reply should mean.
+    pub(crate) fn meanings(&self) -> impl Iterator<Item = &String> {
+        self.checks
+            .iter()
+            .filter_map(|check| if let Check::Means { sentence, .. } = check { Some(sentence) } else { None })
     }
 
     pub(crate) fn has(&self, nature: Nature) -> bool {
@@ -138,6 +157,7 @@ fn checks(key: &str, node: &Node) -> Read<Vec<Check>> {
         "any_of" => vec![Check::AnyOf(phrases()?.collect())],
         "matches" => patterns()?.into_iter().map(Check::Matches).collect(),
         "not_matches" => patterns()?.into_iter().map(Check::NotMatches).collect(),
+        "means" => phrases()?.map(|sentence| Check::Means { sentence, min_score: meaning::CLOSE_ENOUGH }).collect(),
         "role" => vec![Check::Role(match node.word(key, &["assistant", "ai", "human"])? {
             "ai" => model::Role::Assistant,
             role => role.into(),
@@ -155,6 +175,11 @@ fn checks(key: &str, node: &Node) -> Read<Vec<Check>> {
         "no_reply" => vec![if node.flag(key)? { Check::NoReply } else { Check::Reply }],
         _ => vec![Check::Error(node.word(key, &ERROR_CODES)?)],
     })
+}
+
+fn score(node: &Node, key: &str) -> Read<f32> {
+    let score = node.text(key)?.trim().replace(',', ".").parse().ok().filter(|score| (0.0..=1.0).contains(score));
+    score.ok_or_else(|| node.slip(format!("`{key}` takes a number from 0 to 1."), "Write, for example, `0.75`."))
 }
 
 fn regex(node: &Node, pattern: &str) -> Read<Regex> {

@@ -101,6 +101,10 @@ impl Scenario {
         self.visitor.identity.is_some_and(|identity| identity != model::qa::Identity::WronglySigned)
     }
 
+    pub fn needs_model(&self) -> bool {
+        self.steps.iter().filter_map(Step::expectation).any(|expected| expected.meanings().next().is_some())
+    }
+
     pub(crate) fn count(&self, counts: fn(&Act) -> bool) -> u32 {
         self.steps.iter().filter(|step| counts(&step.act)).count() as u32
     }

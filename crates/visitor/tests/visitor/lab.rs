@@ -74,7 +74,13 @@ impl Lab {
 
     pub async fn run_plan(&self, plan: Plan) -> (Vec<Ended>, Ending) {
         let sandboxes = |_: &_| Err(Error::failed("No private sandbox here."));
-        let runner = Runner { stage: self.stage(), sandboxes, parallel: USUAL_PARALLEL, stop: self.stop.clone() };
+        let runner = Runner {
+            stage: self.stage(),
+            sandboxes,
+            embedder: None,
+            parallel: USUAL_PARALLEL,
+            stop: self.stop.clone(),
+        };
         let (sender, mut receiver) = mpsc::unbounded_channel();
         let ending = runner.run(&plan, sender).await;
         let mut ended: Vec<_> = std::iter::from_fn(|| receiver.try_recv().ok()).collect();

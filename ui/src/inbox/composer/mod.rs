@@ -48,6 +48,17 @@ impl Writer {
     }
 }
 
+impl Inbox {
+    /// Puts a text at the end of the open thread's reply, and the caret after it.
+    pub fn add_to_reply(self, text: &str) {
+        let Some(thread) = self.current.get_untracked() else { return };
+        let key = (thread.conversation.id, DraftKind::Reply);
+        let typed = untrack(|| self.writer.drafts.get(key)).map(|draft| format!("{}\n\n", draft.text.trim_end()));
+        self.writer.drafts.write(key, typed.unwrap_or_default() + text, thread.message_count);
+        self.writer.focus(DraftKind::Reply);
+    }
+}
+
 #[component]
 pub fn Composer(inbox: Inbox) -> impl IntoView {
     let Writer { drafts, kind, field, .. } = inbox.writer;

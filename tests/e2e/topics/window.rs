@@ -23,7 +23,7 @@ async fn the_report_asks_before_a_download_and_a_topic_opens_its_threads() {
     window.click(".topic-name button").await;
     window.wait_for_text(".topic-answers", "I have sent your refund again.").await;
     window.click_button("Review conversations").await;
-    window.wait_for_text(".main", "3 conversations").await;
+    window.wait_for_text(".main", "3 results").await;
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use candle_nn::LayerNorm;
 use serde::Deserialize;
 
 use super::{
-    kernels::{Attention, Bias},
+    kernels::{Add, Attention},
     weights::Weights,
 };
 use crate::Result;
@@ -72,7 +72,7 @@ impl Bert {
         };
         let first_type = weights.rows("embeddings.token_type_embeddings.weight", &[0])?;
         Ok(Self {
-            positions: weights.tensor("embeddings.position_embeddings.weight")?.broadcast_add(&first_type)?,
+            positions: add(weights.tensor("embeddings.position_embeddings.weight")?, &first_type, Add::Alone)?,
             norm: norm("embeddings.LayerNorm")?,
             layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
             heads: config.num_attention_heads.max(1),
@@ -87,14 +87,14 @@ impl Bert {
         let places = lengths.iter().flat_map(|&length| (0..).take(length));
         let places = self.positions.index_select(&Tensor::from_iter::<u32>(places, &Device::Cpu)?, 0)?;
         let words = self.weights.rows("embeddings.word_embeddings.weight", &sentences.concat())?;
-        let mut states = self.norm.forward(&(words + places)?)?;
+        let mut states = self.norm.forward(&add(words, &places, Add::Alone)?)?;
         for layer in &self.layers {
             let [query, key, value] =
-                [&layer.query, &layer.key, &layer.value].map(|dense| dense.apply(&states, Bias::Alone));
-            let attended = layer.attended.apply(&query?.apply_op3_no_bwd(&key?, &value?, &attention)?, Bias::Alone)?;
-            states = layer.attended_norm.forward(&(attended + states)?)?;
-            let fed = layer.narrow.apply(&layer.widen.apply(&states, Bias::ThenGelu)?, Bias::Alone)?;
-            states = layer.norm.forward(&(fed + states)?)?;
+                [&layer.query, &layer.key, &layer.value].map(|dense| dense.apply(&states, Add::Alone));
+            let attended = layer.attended.apply(&query?.apply_op3_no_bwd(&key?, &value?, &attention)?, Add::Alone)?;
+            states = layer.attended_norm.forward(&add(attended, &states, Add::Alone)?)?;
+            let fed = layer.narrow.apply(&layer.widen.apply(&states, Add::ThenGelu)?, Add::Alone)?;
+            states = layer.norm.forward(&add(fed, &states, Add::Alone)?)?;
         }
         let mut end = 0;
         let mean = |&length: &usize| {
@@ -106,9 +106,11 @@ impl Bert {
 }
 
 impl Dense {
-    fn apply(&self, input: &Tensor, then: Bias) -> candle_core::Result<Tensor> {
-        let output = input.matmul(&self.weight)?;
-        output.inplace_op2(&self.bias, &then)?;
-        Ok(output)
+    fn apply(&self, input: &Tensor, then: Add) -> candle_core::Result<Tensor> {
+        add(input.matmul(&self.weight)?, &self.bias, then)
     }
+}
+
+fn add(sum: Tensor, other: &Tensor, how: Add) -> candle_core::Result<Tensor> {
+    sum.inplace_op2(other, &how).map(|()| sum)
 }

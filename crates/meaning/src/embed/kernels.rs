@@ -53,23 +53,26 @@ impl CustomOp3 for Attention<'_> {
     }
 }
 
-/// Adds a bias to each row.
-pub(super) enum Bias {
+/// Adds a bias to each row, or a tensor of the same shape. Candle's own `+` hands a large tensor to a pool that spins on
+/// every core, which work in the background must not do.
+pub(super) enum Add {
     Alone,
     ThenGelu,
 }
 
-impl InplaceOp2 for Bias {
+impl InplaceOp2 for Add {
     fn name(&self) -> &'static str {
-        "bias"
+        "add"
     }
 
     fn cpu_fwd(&self, rows: &mut CpuStorage, layout: &Layout, bias: &CpuStorage, _: &Layout) -> Result<()> {
         let (rows, bias) = match (rows, bias) {
-            (CpuStorage::F32(rows), CpuStorage::F32(bias)) if layout.dims().last() == Some(&bias.len().max(1)) => {
+            (CpuStorage::F32(rows), CpuStorage::F32(bias))
+                if [layout.dims().last(), Some(&rows.len())].contains(&Some(&bias.len().max(1))) =>
+            {
                 (rows, bias)
             }
-            _ => candle_core::bail!("a bias does not fit its layer"),
+            _ => candle_core::bail!("two tensors that are added differ in shape"),
         };
         for row in rows.chunks_exact_mut(bias.len()) {
             let pairs = row.iter_mut().zip(bias);

@@ -4,8 +4,9 @@ mod bert;
 mod kernels;
 mod weights;
 
-use std::{collections::HashMap, fs, path::Path, thread};
+use std::{collections::HashMap, fs, path::Path};
 
+use rayon::prelude::*;
 use tokenizers::{Tokenizer, TruncationParams};
 
 use self::{
@@ -63,24 +64,9 @@ impl Embedder {
                 _ => batches.push(vec![sentence]),
             }
         }
-        // A core for each batch. Left to share every product, the cores spend much of their time waiting for each other.
-        let cores = rayon::current_num_threads().min(batches.len());
-        let share = |core: usize| {
-            let mut vectors = Vec::new();
-            for batch in batches.iter().skip(core).step_by(cores) {
-                vectors.extend(batch.iter().copied().zip(self.bert.encode(batch)?));
-            }
-            Ok::<_, Error>(vectors)
-        };
-        let mut vectors = HashMap::new();
-        thread::scope(|scope| {
-            let workers: Vec<_> = (0..cores).map(|core| scope.spawn(move || on_one_core(|| share(core))?)).collect();
-            workers.into_iter().try_for_each(|worker| {
-                let share = worker.join().map_err(|_| Error::Inference("its arithmetic stopped".into()))?;
-                share.map(|share| vectors.extend(share))
-            })
-        })?;
-        Ok(tokens.iter().map(|tokens| Vector::new(&vectors[tokens.as_slice()])).collect())
+        let encoded = batches.par_iter().map(|batch| self.bert.encode(batch)).collect::<Result<Vec<_>>>()?;
+        let vectors: HashMap<_, _> = distinct.into_iter().zip(encoded.iter().flatten()).collect();
+        Ok(tokens.iter().map(|tokens| Vector::new(vectors[tokens.as_slice()])).collect())
     }
 
     fn tokenize(&self, text: &str) -> Result<Vec<u32>> {

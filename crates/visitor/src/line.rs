@@ -83,7 +83,8 @@ impl Line {
     }
 
     pub(crate) async fn call<T>(&mut self, call: &Call<T>) -> Result<T, ApiError> {
-        let repeatable = !matches!(call.endpoint, Endpoint::Send | Endpoint::Reply | Endpoint::ActionResult);
+        let repeatable =
+            !matches!(call.endpoint, Endpoint::Send | Endpoint::Reply | Endpoint::ActionResult | Endpoint::Delete);
         let (mut refusals, mut pauses) = (0, PAUSES.into_iter());
         loop {
             let permit = self.reserve(call.endpoint.budget()).await;

@@ -91,8 +91,12 @@ impl Command {
         let reports = [(RunFormat::Junit, test.junit), (RunFormat::Html, test.html)];
         let reports: Vec<_> = reports.into_iter().filter_map(|(format, path)| Some((format, path?))).collect();
         // Before any credit is spent.
-        for folder in reports.iter().filter_map(|(_, path)| path.parent()) {
-            fs::create_dir_all(folder).map_err(|cause| Error::invalid(format!("{}: {cause}.", folder.display())))?;
+        for (_, path) in &reports {
+            let writable = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| match path.is_dir() {
+                true => Err(std::io::ErrorKind::IsADirectory.into()),
+                false => Ok(()),
+            });
+            writable.map_err(|cause| Error::invalid(format!("{}: {cause}.", path.display())))?;
         }
         let run = match stream(session, request.clone()).await {
             Err(error) if error == no_model() => {

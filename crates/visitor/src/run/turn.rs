@@ -25,6 +25,8 @@ use crate::{
 const SERVER_PRECISION: Duration = Duration::from_secs(1);
 /// How often the mode and status are read while no message suggests a change.
 const STATE_GAP: Duration = Duration::from_secs(1);
+/// How long past `within` an agent that keeps on writing is listened to.
+const LONGEST_TURN: Duration = Duration::from_secs(120);
 
 pub(super) struct Turn<'a> {
     tempo: &'a Tempo,
@@ -44,6 +46,8 @@ pub(super) struct Turn<'a> {
     /// When, into the turn, the messages and the state were last asked for.
     polled: Option<Duration>,
     pub state_read: Option<Duration>,
+    /// Each reading of the state, so that a later `expect` can tell how it stood at its own deadline.
+    states: Vec<(Duration, Conversation)>,
     recorded: Option<String>,
     closeness: Vec<Closeness>,
 }
@@ -76,6 +80,7 @@ impl<'a> Turn<'a> {
             replies: Vec::new(),
             polled: None,
             state_read: None,
+            states: Vec::new(),
             recorded: None,
             closeness: Vec::new(),
         }
@@ -153,9 +158,12 @@ impl<'a> Turn<'a> {
 
     fn judge(&self, session: &Session, expected: &Expectation) -> Verdict {
         let (conversation, within) = (session.conversation(), expected.waits.within);
-        let all =
-            Seen { replies: self.replies.iter().map(|reply| &reply.message).collect(), conversation, closeness: &[] };
-        let timely = Seen { replies: self.timely(expected), conversation, closeness: &self.closeness };
+        // An operator's step is not a reply to itself.
+        let is_own = |reply: &&Message| expected.wants_silence() && matches!(self.mark, Mark::At(id) if id == reply.id);
+        let replies = self.replies.iter().map(|reply| &reply.message).filter(|reply| !is_own(reply)).collect();
+        let all = Seen { replies, conversation, closeness: &[] };
+        let then = self.states.iter().find(|(read, _)| *read >= within).map_or(conversation, |(_, then)| then);
+        let timely = Seen { replies: self.timely(expected), conversation: then, closeness: &self.closeness };
         // Asking for the state that the turn began in means "it stays so", which only the turn's end can show.
         let must_last = |check: &Check| {
             let before = Seen { replies: Vec::new(), conversation: &self.before, closeness: &[] };
@@ -198,7 +206,7 @@ impl<'a> Turn<'a> {
         let whole_turn = expected.has(Nature::Forbidden) || expected.waits.settle.is_some() || lasting.is_some();
         let end = match self.replies.last() {
             _ if expected.wants_silence() => Some(within),
-            Some(last) if whole_turn => Some(last.seen.min(within) + expected.waits.silence()),
+            Some(last) if whole_turn => Some(last.seen.min(within + LONGEST_TURN) + expected.waits.silence()),
             _ => None,
         };
         match end {
@@ -259,9 +267,12 @@ impl<'a> Turn<'a> {
         let stale = self.began.elapsed() >= self.state_read.unwrap_or_default() + STATE_GAP;
         let decisive =
             at.is_some() || self.polled >= Some(expected.waits.within) || self.lookout.is_none() && missed.is_none();
-        if expected.has(Nature::State) && (news || stale || decisive) {
+        let for_another = Some(planned) == deadline && planned < expected.waits.within;
+        if for_another || expected.has(Nature::State) && (news || stale || decisive) {
             session.read_state().await?;
-            self.state_read = Some(session.line.sent.duration_since(self.began));
+            let read = session.line.sent.duration_since(self.began);
+            self.states.push((read, session.conversation().clone()));
+            self.state_read = if expected.has(Nature::State) { Some(read) } else { self.state_read };
             self.lookout.take_if(|_| !session.is_with_ai());
         }
         Ok(())

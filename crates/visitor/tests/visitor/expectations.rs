@@ -140,3 +140,29 @@ async fn a_break_and_its_fix_are_not_flaky_but_going_back_and_forth_is() {
     let unsteady = after(&[fail, pass, fail, pass, fail, pass]).unwrap();
     assert_eq!(unsteady.in_words(), ("Flaky", "· passed 3 of the last 5 runs".into()));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_negative_check_hears_the_whole_turn_even_past_within() {
+    let lab = Lab::with(|settings| settings.reply_delay_ms = 700);
+    lab.sandbox.set_answers(&sandbox::DEFAULT_ANSWERS.replace("say: pong", "say: [one, two, three, sorry]")).unwrap();
+    assert_eq!(
+        lab.run("say: ping, expect: {not_contains: sorry, within: 1s, settle: 1s}").await.outcome,
+        Outcome::Failed
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_operators_own_message_does_not_break_the_silence_after_it() {
+    let steps = "say: ping, expect: {contains: pong}, operator: I have it, expect: {no_reply: true, within: 1s}";
+    assert_eq!(verdict(&Lab::new().run(steps).await), "Passed");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_mode_is_judged_at_its_own_deadline_in_a_shared_turn() {
+    let lab = Lab::with(|settings| settings.reply_delay_ms = 1400);
+    for (within, outcome) in [("300ms", Outcome::Failed), ("5s", Outcome::Passed)] {
+        let steps =
+            format!("say: a person please, expect: {{role: assistant}}, expect: {{mode: human, within: {within}}}");
+        assert_eq!(lab.run(&steps).await.outcome, outcome, "{within}");
+    }
+}

@@ -61,7 +61,7 @@ async fn a_credential_goes_where_the_app_wants_it() {
 async fn a_credential_that_the_app_quotes_does_not_reach_the_assistant() {
     let mock = Mock::answering(|| (StatusCode::FOUND, "See /new?key=me%3As3cret (me:s3cret)").into_response()).await;
     let answer = Desk::with(outside(&mock.url, PETS, Auth::Query("key".into()))).send("GET pets", None).await;
-    assert_eq!(answer.text, "HTTP 302: See /new?key=[credential] ([credential])");
+    assert_eq!(answer.text, "HTTP 302: See /new?key=[credential] ([credential])\nRedirects are not followed.");
 }
 
 #[tokio::test]

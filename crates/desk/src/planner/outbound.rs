@@ -14,6 +14,8 @@ use super::{Backoff, Job, Roster, Stamp, Want, roster::Tracked};
 const PROMPT: Duration = Duration::from_secs(10);
 const MESSAGES_FRESH: Duration = Duration::from_secs(4);
 const FIELDS_FRESH: Duration = Duration::from_secs(30);
+/// More of a bulk job than this is never on its way, so that cancelling it stops it.
+const BULK_AT_ONCE: usize = 4;
 /// How long before there is room for a write its thread is read.
 const LEAD: Duration = Duration::from_secs(1);
 
@@ -125,10 +127,11 @@ impl Outbound {
         write_ready: impl Fn(Priority) -> Time,
         now: Time,
     ) -> impl Iterator<Item = Want> {
+        let room_for_bulk = self.under_way.len() < BULK_AT_ONCE;
         let bulk_last = [false, true]
             .into_iter()
             .flat_map(|bulk| self.heads.values().filter(move |head| head.write.item.bulk == bulk));
-        bulk_last.filter_map(move |head| {
+        bulk_last.filter(move |head| room_for_bulk || !head.write.item.bulk).filter_map(move |head| {
             let retry_at = self.backoff.get(&head.write.item.id).map_or(now, |backoff| backoff.until);
             head.want(roster.get(head.write.item.conversation), write_ready(head.priority()).max(retry_at), now)
         })

@@ -2,6 +2,8 @@
 
 mod apps;
 mod inbox;
+#[cfg(test)]
+mod manual;
 mod outbox;
 mod qa;
 mod review;

@@ -2,6 +2,7 @@
 
 mod backups;
 mod doctor;
+mod formats;
 mod hints;
 mod panels;
 mod serving;

@@ -48,6 +48,10 @@ async fn work(home: &Home, can_reply: bool) -> Vec<String> {
             window.press(if can_reply { "r" } else { "n" }).await;
             window.wait_for(".composer textarea").await;
         }
+        if action == "search" {
+            window.press("Escape /").await;
+            window.wait_for("[aria-label='Search the inbox']").await;
+        }
         let samples = measure(&window, action).await;
         cells.push(format!("{}, {}", span(samples.median()), span(samples.percentile(95))));
     }

@@ -77,10 +77,15 @@ impl Store {
 
     /// Reads from one unchanging view of the file.
     pub fn read<T>(&self, read: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
+        let idle = self.0.readers.lock().pop();
+        self.read_on(idle, read)
+    }
+
+    /// Reads on a connection that has been used before, or with none on a new one.
+    pub(crate) fn read_on<T>(&self, idle: Option<Connection>, read: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         let Some(path) = &self.0.path else {
             return read(&Db::new(&self.0.writer.lock()));
         };
-        let idle = self.0.readers.lock().pop();
         let note_damage = |error: &_| upkeep::note_damage(Some(path), error);
         let mut reader = idle.map_or_else(|| connect(path), Ok).inspect_err(note_damage)?;
         let result = read(&Db::new(&*reader.transaction()?)).inspect_err(note_damage);

@@ -59,7 +59,8 @@ pub fn is_marked_damaged(store: &Path) -> bool {
 impl Store {
     /// Reads every page of the file.
     pub fn check(&self) -> Result<()> {
-        self.read(|db| match db.value::<String>("PRAGMA quick_check(1)", [])?.as_str() {
+        // A connection that has searched keeps the index's old layout, and its check would call the new one corrupt.
+        self.read_on(None, |db| match db.value::<String>("PRAGMA quick_check(1)", [])?.as_str() {
             "ok" => Ok(()),
             _ => Err(Error::Damaged),
         })

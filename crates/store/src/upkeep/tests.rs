@@ -265,3 +265,13 @@ proptest! {
         prop_assert_eq!((desk.found("zeppelin"), desk.found("aubergine")), (40, 5));
     }
 }
+
+#[test]
+fn a_file_whose_index_was_merged_after_a_search_is_not_taken_for_damaged() {
+    let desk = Desk::with_threads(50);
+    desk.store.write(|tx| tx.touch(id(3), true)).unwrap();
+    assert_eq!(desk.store.read(|db| db.matching_ids("zeppelin", NOW)).unwrap().len(), 50);
+    desk.sql("INSERT INTO search (search) VALUES ('optimize')");
+    desk.store.check().unwrap();
+    assert!(!is_marked_damaged(&desk.path()));
+}

@@ -10,6 +10,7 @@ use crate::{
     connect::ReplaceKeyForm,
     format,
     parts::{CopyButton, Icon},
+    settings,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,6 +105,9 @@ pub fn Banner(unreadable: Signal<Option<Error>>) -> impl IntoView {
                     <CopyButton text=Signal::derive(move || request_id.get().unwrap_or_default()) label="Copy the request ID" />
                 </Show>
                 {takes_key.then(|| view! { <ReplaceKeyForm /> })}
+                {(app.source() == Some(Source::Sandbox)).then(|| view! {
+                    <button class="btn small" on:click=|_| settings::open(settings::Page::Sandbox)>"Sandbox settings"</button>
+                })}
                 <Retry counts_down=!takes_key />
             </div>
         })

@@ -59,7 +59,10 @@ fn waiting_view(inbox: Inbox, write: &OutboxItem, behind: bool) -> AnyView {
     let cancel = move |_| {
         let text = text.clone();
         inbox.task.run(ResolveWrite { item, decision: Decision::Discard }, move |_| {
-            text.inspect(|text| inbox.writer.drafts.restore((id, DraftKind::Reply), text));
+            if let Some(text) = text {
+                inbox.writer.drafts.restore((id, DraftKind::Reply), &text);
+                inbox.writer.focus(DraftKind::Reply);
+            }
         });
     };
     let words = Memo::new(move |_| match &app().status.read().sync {
@@ -125,7 +128,7 @@ fn resolve_view(inbox: Inbox, write: OutboxItem) -> AnyView {
 #[component]
 pub fn EditDialog(write: OutboxItem, on_close: Callback<()>) -> impl IntoView {
     let (task, text, item) = (Task::new(), RwSignal::new(write.content.unwrap_or_default()), write.id);
-    let send = move |event: ev::SubmitEvent| {
+    let send = move |event: ev::Event| {
         event.prevent_default();
         let text = text.get_untracked();
         let sending = async move {
@@ -134,9 +137,14 @@ pub fn EditDialog(write: OutboxItem, on_close: Callback<()>) -> impl IntoView {
         };
         task.spawn(sending, move |_| on_close.run(()));
     };
+    let on_key = move |event: ev::KeyboardEvent| {
+        if crate::keys::stroke(&event).as_deref() == Some("Mod+Enter") {
+            send(event.into());
+        }
+    };
     view! {
         <Dialog title="Edit the reply" on_close class="large">
-            <form class="col" on:submit=send>
+            <form class="col" on:submit=move |event| send(event.into()) on:keydown=on_key>
                 <span class="field tall"><textarea aria-label="The reply" rows="8" dir="auto" spellcheck="true" bind:value=text></textarea></span>
                 <Problem error=task.error />
                 <div class="buttons"><button class="btn primary">"Send"</button></div>

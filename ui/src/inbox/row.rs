@@ -2,7 +2,7 @@
 
 use icondata_lu::{LuCircleAlert, LuClock, LuMoon, LuUpload};
 use leptos::{ev, html, prelude::*};
-use model::{Role, Time, Urgency, inbox::DraftKind, visitor_label};
+use model::{Role, Time, Urgency, WriteKind, inbox::DraftKind, visitor_label};
 
 use super::{
     actions::{doing, snooze_label},
@@ -38,6 +38,7 @@ pub fn row_view(inbox: Inbox, row: Signal<Row>) -> AnyView {
     };
     let standing = move || match (write.get(), &row.read().thread) {
         (Some((_, state)), _) if state.needs_a_person() => pill("danger", LuCircleAlert, state.label().into()),
+        (Some((WriteKind::Reply, state)), _) => pill("line", LuUpload, state.label().into()),
         (Some((kind, _)), _) => pill("line", LuUpload, doing(kind).into()),
         (_, thread) if is_snoozed(thread) => {
             pill("bare", LuMoon, thread.snoozed_until.map(snooze_label).unwrap_or_default())

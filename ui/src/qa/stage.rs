@@ -140,6 +140,7 @@ fn Picker(bench: Bench) -> impl IntoView {
     view! {
         <Menu label="Scenarios" class="btn icon scenario-picker" button=|| view! { <Icon icon=LuChevronDown /> }>
             <MenuItem keys="Shift+R" disabled=untrack(|| !bench.can_run()) on_select=move || bench.run(bench.all())>"Run all"</MenuItem>
+            <MenuItem disabled=untrack(|| !bench.is_running()) on_select=move || bench.stop()>"Stop the run"</MenuItem>
             <MenuItem keys="n" on_select=move || bench.edit_new()>"New scenario"</MenuItem>
             <MenuItem on_select=move || bench.select(None)>"Live chat"</MenuItem>
             <hr />

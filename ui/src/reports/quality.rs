@@ -106,7 +106,8 @@ fn weeks(quality: &Quality, report: &QualityReport) -> Vec<Bar> {
     let bar = |monday| {
         let week = Period::starting(monday, 7);
         let scores = quality.weeks.iter().find(|it| it.week == week).map(|it| it.scores).unwrap_or_default();
-        let (mean, is_ai) = (scores.mean.unwrap_or(0.0), quality.subject == Subject::Ai);
+        // A week that scored nothing still shows a sliver, unlike one with no reviews.
+        let (mean, is_ai) = (scores.mean.map_or(0.0, |mean| mean.max(1.5)), quality.subject == Subject::Ai);
         let found =
             scores.mean.map(|mean| format!("\nMean score {mean}\n{} passed", words::percentage(scores.pass_percent())));
         Bar {

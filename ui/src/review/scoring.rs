@@ -83,13 +83,18 @@ impl Scoring {
                 .map(|(index, criterion)| draft.read().ratings.get(&criterion.name).copied().or_else(|| saved(index)))
                 .collect()
         });
-        let current = RwSignal::new(0);
+        let (current, task) = (RwSignal::new(0), Task::new());
+        Effect::new(move || {
+            if draft.read().ratings.is_empty() {
+                task.error.set(None);
+            }
+        });
         Effect::new(move || {
             list.selected.track();
             card.track();
             current.set(0);
         });
-        Self { list, unsaved, cards, card, subject, reviews, mine, ratings, current, task: Task::new() }
+        Self { list, unsaved, cards, card, subject, reviews, mine, ratings, current, task }
     }
 
     fn edit(self, change: impl FnOnce(&mut Draft)) {

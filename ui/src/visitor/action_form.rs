@@ -1,20 +1,27 @@
 //! An action that the agent asked for: a form where its fields are known, and raw JSON for any action at all.
 
+use std::collections::HashMap;
+
 use icondata_lu::LuCheck;
 use leptos::{ev::SubmitEvent, prelude::*};
 use model::{
-    Action, ActionResult, Error, Message,
+    Action, ActionResult, Error, Message, MessageId,
     qa::{AnswerAction, Chat, action_result},
 };
 use serde_json::Value;
 
 use super::Visit;
 use crate::{
+    app::kept,
     apps::ResultFromApp,
     bridge::Task,
     parts::{Icon, Problem},
     thread::action_title,
 };
+
+/// What was typed in each field, which must outlast a look at another tab.
+#[derive(Default)]
+struct Typed(HashMap<(MessageId, String), ArcRwSignal<String>>);
 
 #[component]
 pub fn ActionForm(message: Message, action: Action, chat: Signal<Option<Chat>>, visit: Option<Visit>) -> impl IntoView {
@@ -33,7 +40,10 @@ pub fn ActionForm(message: Message, action: Action, chat: Signal<Option<Chat>>, 
         Some(slug) => action_title(slug),
         None => "The agent asks for an action".to_owned(),
     };
-    let fields: Vec<_> = action.fields.iter().map(|name| (name.clone(), RwSignal::new(String::new()))).collect();
+    let typed = kept::<Typed>();
+    let value_of_field =
+        |name: &String| RwSignal::from(typed.write_untracked().0.entry((id, name.clone())).or_default().clone());
+    let fields: Vec<_> = action.fields.iter().map(|name| (name.clone(), value_of_field(name))).collect();
     let (fields, action) = (StoredValue::new(fields), StoredValue::new(action));
     let from_form = move || {
         let values = fields.get_value().into_iter().map(|(name, value)| (name, value.get_untracked().trim().into()));

@@ -1,7 +1,7 @@
 //! The widget with this desk's own chat in it.
 
 use icondata_lu::{LuMessagesSquare, LuSendHorizontal};
-use leptos::prelude::*;
+use leptos::{html::Textarea, prelude::*};
 use model::Source;
 use web_sys::KeyboardEvent;
 
@@ -20,6 +20,15 @@ pub fn LiveChat(visit: Visit) -> impl IntoView {
         Some(Source::Sandbox) => "Chat with the agent as a visitor would",
         _ => "Chat with the agent as a visitor would. Messages use credits, and leads are real",
     };
+    // Or what is typed next would be taken for shortcuts.
+    let field = NodeRef::<Textarea>::new();
+    Effect::new(move |was_starting: Option<bool>| {
+        let starting = visit.starting.get();
+        if was_starting == Some(true) && !starting {
+            request_animation_frame(move || _ = field.try_get_untracked().flatten().map(|field| field.focus()));
+        }
+        starting
+    });
     let start = move |label: &'static str| {
         view! { <button class="btn" disabled=move || visit.cannot_start() on:click=move |_| visit.start()>{label}</button> }
     };
@@ -33,7 +42,7 @@ pub fn LiveChat(visit: Visit) -> impl IntoView {
             </Show>
             <Trouble visit />
             {move || match open.get()? {
-                true => Some(view! { <Composer visit /> }.into_any()),
+                true => Some(view! { <Composer visit field /> }.into_any()),
                 false => Some(view! { <footer><span>"This chat has ended"</span>{start("Start a new chat")}</footer> }.into_any()),
             }}
         </Site>
@@ -46,7 +55,7 @@ pub(super) fn Trouble(visit: Visit) -> impl IntoView {
 }
 
 #[component]
-fn Composer(visit: Visit) -> impl IntoView {
+fn Composer(visit: Visit, field: NodeRef<Textarea>) -> impl IntoView {
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !is_composing(&event) {
             event.prevent_default();
@@ -55,15 +64,18 @@ fn Composer(visit: Visit) -> impl IntoView {
     };
     view! {
         <footer>
-            <textarea
-                rows=move || visit.draft().split('\n').count().min(4)
-                dir="auto"
-                aria-label="Message as the visitor"
-                placeholder="Write a message…"
-                prop:value=move || visit.draft()
-                on:input=move |event| visit.set_draft(event_target_value(&event))
-                on:keydown=on_key
-            ></textarea>
+            <div class="draft grow" data-text=move || visit.draft()>
+                <textarea
+                    node_ref=field
+                    rows="1"
+                    dir="auto"
+                    aria-label="Message as the visitor"
+                    placeholder="Write a message…"
+                    prop:value=move || visit.draft()
+                    on:input=move |event| visit.set_draft(event_target_value(&event))
+                    on:keydown=on_key
+                ></textarea>
+            </div>
             <button aria-label="Send as the visitor" on:click=move |_| visit.send()><Icon icon=LuSendHorizontal /></button>
         </footer>
     }

@@ -40,7 +40,7 @@ pub struct Visit {
     pub(super) poll_error: RwSignal<Option<Error>>,
     draft: RwSignal<Draft>,
     /// The latest attempt to start a chat has not led to one.
-    starting: RwSignal<bool>,
+    pub(super) starting: RwSignal<bool>,
     /// Counts changes of plan, so that an overtaken poll neither shows its answer nor polls again.
     round: StoredValue<u64>,
     on_begin: fn(ConversationId),

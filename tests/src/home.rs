@@ -115,11 +115,6 @@ impl Running {
             }
         }
     }
-
-    /// The lines printed since the last one was taken.
-    pub fn lines_so_far(&self) -> Vec<Value> {
-        self.lines.try_iter().map(|line| serde_json::from_str(&line).unwrap()).collect()
-    }
 }
 
 impl Drop for Running {

@@ -75,3 +75,18 @@ async fn a_customers_open_chat_is_resumed_only_after_a_warning_and_identity_asks
     window.click_text(".payload button", "Request").await;
     window.wait_for_text(".payload", "$IDENTITY_TOKEN").await;
 }
+
+#[tokio::test]
+async fn the_first_words_of_a_new_chat_go_to_its_message_box_and_fire_no_shortcut() {
+    let (home, service) = (Home::new(), Service::start());
+    service.add_thread(NewThread::waiting("Where is my refund?")).unwrap();
+    home.connect("Shop", &service);
+    let window = Window::open(&home).await;
+    window.click(".thread-row").await;
+    window.click_button("Visitor preview").await;
+    window.wait_for_text(".widget", "Where is my refund?").await;
+    window.click_button("New chat").await;
+    window.wait_for(".widget textarea:focus").await;
+    window.type_text("Hello there").await;
+    assert_eq!(window.texts(".widget textarea").await, ["Hello there"]);
+}

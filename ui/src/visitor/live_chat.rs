@@ -20,15 +20,6 @@ pub fn LiveChat(visit: Visit) -> impl IntoView {
         Some(Source::Sandbox) => "Chat with the agent as a visitor would",
         _ => "Chat with the agent as a visitor would. Messages use credits, and leads are real",
     };
-    // Or what is typed next would be taken for shortcuts.
-    let field = NodeRef::<Textarea>::new();
-    Effect::new(move |was_starting: Option<bool>| {
-        let starting = visit.starting.get();
-        if was_starting == Some(true) && !starting {
-            request_animation_frame(move || _ = field.try_get_untracked().flatten().map(|field| field.focus()));
-        }
-        starting
-    });
     let start = move |label: &'static str| {
         view! { <button class="btn" disabled=move || visit.cannot_start() on:click=move |_| visit.start()>{label}</button> }
     };
@@ -42,7 +33,7 @@ pub fn LiveChat(visit: Visit) -> impl IntoView {
             </Show>
             <Trouble visit />
             {move || match open.get()? {
-                true => Some(view! { <Composer visit field /> }.into_any()),
+                true => Some(view! { <Composer visit /> }.into_any()),
                 false => Some(view! { <footer><span>"This chat has ended"</span>{start("Start a new chat")}</footer> }.into_any()),
             }}
         </Site>
@@ -55,7 +46,15 @@ pub(super) fn Trouble(visit: Visit) -> impl IntoView {
 }
 
 #[component]
-fn Composer(visit: Visit, field: NodeRef<Textarea>) -> impl IntoView {
+fn Composer(visit: Visit) -> impl IntoView {
+    // Or the first words of a new chat would be taken for shortcuts, and close or tag a thread.
+    let field = NodeRef::<Textarea>::new();
+    Effect::new(move || {
+        if visit.just_begun.get() && field.read().is_some() {
+            visit.just_begun.set(false);
+            request_animation_frame(move || _ = field.try_get_untracked().flatten().map(|field| field.focus()));
+        }
+    });
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !is_composing(&event) {
             event.prevent_default();

@@ -40,7 +40,9 @@ pub struct Visit {
     pub(super) poll_error: RwSignal<Option<Error>>,
     draft: RwSignal<Draft>,
     /// The latest attempt to start a chat has not led to one.
-    pub(super) starting: RwSignal<bool>,
+    starting: RwSignal<bool>,
+    /// A chat has begun, and its message box has not yet taken the focus.
+    pub(super) just_begun: RwSignal<bool>,
     /// Counts changes of plan, so that an overtaken poll neither shows its answer nor polls again.
     round: StoredValue<u64>,
     on_begin: fn(ConversationId),
@@ -50,9 +52,22 @@ impl Visit {
     pub fn new(on_begin: fn(ConversationId)) -> Self {
         let chat = kept::<Option<Chat>>();
         let id = Memo::new(move |_| chat.read().as_ref().map(|chat| chat.conversation.id));
-        let (question, poll_error, round, requested, starting) = Default::default();
+        let (question, poll_error, round, requested, starting, just_begun) = Default::default();
         let (visitor, draft, task) = (kept(), kept(), Task::new());
-        let visit = Self { chat, id, visitor, requested, question, task, poll_error, draft, starting, round, on_begin };
+        let visit = Self {
+            chat,
+            id,
+            visitor,
+            requested,
+            question,
+            task,
+            poll_error,
+            draft,
+            starting,
+            just_begun,
+            round,
+            on_begin,
+        };
         Effect::new(move || task.busy.with(|_| requested.notify()));
         visit.poll_when_the_inbox_knows_more();
         visit.poll_in(Duration::ZERO);
@@ -104,6 +119,7 @@ impl Visit {
         let id = chat.conversation.id;
         self.chat.set(Some(chat.clone()));
         self.starting.set(false);
+        self.just_begun.set(true);
         self.show(chat);
         (self.on_begin)(id);
     }

@@ -85,7 +85,9 @@ impl Scroll {
         };
         let mut place = self.place.write_value();
         let (height, last_top) = (view.client_height(), view.scroll_height() - view.client_height());
-        let follows = self.at_end.get_untracked() && view.scroll_top() >= place.top.min(last_top) - 1;
+        // The reader may have scrolled in the same frame as the content changed.
+        let scrolled = view.scroll_top() - place.top.min(last_top);
+        let follows = self.at_end.get_untracked() && scrolled >= -1;
         let shift = place.anchor.and_then(|(position, offset)| Some(message(&view, position)?.offset_top() - offset));
         match place.goal.take() {
             Some(Goal::Message(position)) if position < count => match message(&view, position) {
@@ -100,7 +102,7 @@ impl Scroll {
                 place.goal = (!complete).then_some(Goal::End);
             }
             None if follows => view.set_scroll_top(last_top),
-            None => _ = shift.filter(|&shift| shift != 0).map(|shift| view.set_scroll_top(place.top + shift)),
+            None => _ = shift.filter(|&by| by != 0).map(|by| view.set_scroll_top(place.top + scrolled + by)),
         }
         place.top = view.scroll_top();
         place.anchor = first_in_view(&view, place.top);

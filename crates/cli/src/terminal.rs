@@ -2,16 +2,16 @@
 //!
 //! Invariant: a visitor's text stays text; none of it reaches the terminal as a control sequence.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
-use model::{Error, ErrorKind, Result, Time};
+use model::{Error, ErrorKind, Result, Time, review::inert};
+
+/// Above every limit on what a command does with the text.
+const MAX_STDIN_BYTES: u64 = 4 << 20;
 
 /// Replaces control characters, other than line breaks and tabs, and direction overrides.
 pub fn inert(text: &str) -> String {
-    let steers = |c: char| {
-        c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-    };
-    text.replace("\r\n", "\n").replace(steers, "\u{FFFD}")
+    text.replace("\r\n", "\n").replace(|c| inert::steers(c) && !matches!(c, '\n' | '\t'), "\u{FFFD}")
 }
 
 /// Ends a command quietly once its reader, such as `head`, has had enough.
@@ -26,9 +26,9 @@ pub fn output_error(error: io::Error) -> Error {
     }
 }
 
-/// Prints and flushes a line as it is.
+/// Prints and flushes a line of JSON, or text that is [`inert()`] already.
 pub fn print_line(line: &str) -> Result<()> {
-    writeln!(io::stdout().lock(), "{line}").map_err(output_error)
+    writeln!(io::stdout().lock(), "{}", inert::json(line)).map_err(output_error)
 }
 
 /// Says something to the person, on stderr.
@@ -39,11 +39,14 @@ pub fn tell(text: &str) {
 
 /// The text itself, or all of stdin for `-`.
 pub fn text_or_stdin(text: String) -> Result<String> {
-    match text.as_str() {
-        "-" => {
-            io::read_to_string(io::stdin()).map_err(|error| Error::invalid(format!("Stdin cannot be read: {error}.")))
-        }
-        _ => Ok(text),
+    if text != "-" {
+        return Ok(text);
+    }
+    let mut stdin = io::stdin().take(MAX_STDIN_BYTES + 1);
+    match io::read_to_string(&mut stdin) {
+        _ if stdin.limit() == 0 => Err(Error::invalid("Stdin holds more than 4 MB.")),
+        Ok(text) => Ok(text.trim_start_matches('\u{FEFF}').to_owned()),
+        Err(error) => Err(Error::invalid(format!("Stdin cannot be read: {error}."))),
     }
 }
 

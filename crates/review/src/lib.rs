@@ -10,16 +10,18 @@ mod quality;
 mod record;
 mod report;
 mod sample;
+mod scorecards;
 mod work;
 
 pub use self::{
     coverage::{Counted, coverage},
-    export::{CELL_ENDS, Cell, Column, Csv, Failure, Out, Table, export, inert_cell, write_whole},
+    export::{CELL_ENDS, Cell, Column, Csv, Failure, Out, Table, export, inert_cell, json_line, table, write_whole},
     import::{Destination, import},
-    mask::mask_contacts,
+    mask::mask_text,
     quality::quality,
     report::{percentiles, report},
     sample::{draw_sample, sample},
+    scorecards::read_scorecards,
     work::{Author, forget, set_tags},
 };
 use record::Record;

@@ -32,6 +32,7 @@ pub fn quality(db: &Db<'_>, query: &str, calendar: &Calendar) -> Result<QualityR
         period,
         subjects: [ai.quality(Subject::Ai, &ai_before), human.quality(Subject::Human, &human_before)],
         coverage: coverage(db, &counted.scope, before.as_ref())?,
+        hints: counted.scope.query.hints,
         query: counted.query,
     })
 }

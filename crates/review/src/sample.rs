@@ -25,8 +25,10 @@ pub fn draw_sample(store: &Store, request: &DrawSample, reviewer: &Reviewer, cal
     }
     let scope = Counted::new(&request.query, calendar)?.scope;
     let (mut ids, lacking) = store.read(|db| Ok((db.ids_in(&scope)?, lacking(db, &scope)?)))?;
-    let nothing =
-        || Error::not_found("No saved conversation with a visitor's message matches, so there is nothing to sample.");
+    let nothing = || {
+        let cause = "No saved conversation with a visitor's message matches, so there is nothing to sample.";
+        Error::not_found([&[cause.to_owned()], &scope.query.hints[..]].concat().join(" "))
+    };
     if ids.is_empty() {
         return Err(nothing().into());
     }

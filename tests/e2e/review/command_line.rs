@@ -39,6 +39,20 @@ fn wrong_usage_is_explained() {
     assert!(refusal(&home, &["search", "after:31/12/2026"]).contains("is not a date"));
     assert!(refusal(&home, &["search", "--jsno"]).contains("no option --jsno"));
     assert!(refusal(&home, &["import", "any.jsonl"]).contains("--workspace"));
+    let endless =
+        home.cli(&["note", &first_id(&home, "parcel"), "-"]).write_stdin("é".repeat(3 << 20)).assert().code(2);
+    assert!(String::from_utf8_lossy(&endless.get_output().stderr).contains("more than 4 MB"));
+}
+
+#[test]
+fn every_command_that_takes_a_query_says_when_a_filter_was_read_as_text() {
+    let (home, _service) = shop();
+    for command in ["search", "export", "report", "quality", "sample"] {
+        for query in ["is:opne", "is:opne OR refund"] {
+            let said = home.cli(&[command, query]).output().unwrap().stderr;
+            assert!(String::from_utf8_lossy(&said).contains("“is:opne” was searched for as text"), "{command} {query}");
+        }
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Notes and tags.
 
 use model::{
-    ConversationId, GetThread, MessageId,
+    ConversationId, GetThread, MessageId, one_line,
     review::{AddNote, DeleteNote, EditNote, GetLocalWork, ListTags, LocalWork, NoteId, TagThread},
 };
 
@@ -92,7 +92,8 @@ fn describe(work: &LocalWork) -> String {
     let notes = work.notes.iter().map(|note| {
         let kind = note.message.map_or("Note".into(), |message| format!("Comment on message {message}"));
         let text = note.text.replace('\n', "\n  ");
-        format!("{kind}, by {} at {} ({})\n  {text}", note.author, terminal::local_time(note.created_at), note.id.0)
+        let (author, time) = (one_line(&note.author, 120), terminal::local_time(note.created_at));
+        format!("{kind}, by {author} at {time} ({})\n  {text}", note.id.0)
     });
     let parts = std::iter::once(tag_line(&work.tags)).chain(notes).chain(work.reviews.iter().map(describe_review));
     parts.collect::<Vec<_>>().join("\n\n")

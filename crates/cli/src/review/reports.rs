@@ -38,6 +38,7 @@ impl Command {
             Self::Quality { query } => {
                 let report = session.call(GetQuality { query: query.text()? }).await?;
                 session.print(&report, || describe_quality(&report))?;
+                report.hints.iter().for_each(|hint| terminal::tell(hint));
             }
         }
         DONE
@@ -61,7 +62,7 @@ fn describe(report: &Report) -> String {
     lines.extend(report.origins.iter().map(|origin| {
         let total = origin.ai_alone + origin.handed_off;
         let rate = format!("{} handed off", percentage(percent(origin.handed_off, total)));
-        line(words::origin(&origin.origin), &count(total), None, Some(&rate))
+        line(&words::label(words::origin(&origin.origin)), &count(total), None, Some(&rate))
     }));
     lines.push(String::new());
     lines.extend(report.busiest().map(|busiest| format!("Most handoffs: {busiest}.")));

@@ -1,12 +1,12 @@
 //! Scorecards, samples and reviews.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use model::{
-    ConversationId, Error, GetThread, Result,
+    ConversationId, Error, GetThread,
     review::{
-        DrawSample, GetReviewer, GetSample, GetScorecards, Rating, RenameReviewer, Review, SaveReview, Scorecard,
-        Scorecards, SetScorecards, Subject,
+        DrawSample, GetReviewer, GetSample, GetScorecards, LoadScorecards, Rating, RenameReviewer, Review, SaveReview,
+        Scorecard, Subject,
     },
 };
 
@@ -72,10 +72,8 @@ impl Command {
                 terminal::tell(&sample.sentence());
             }
             Self::Score { id, ratings, subject, scorecard } => {
-                let Scorecards(all) = session.call(GetScorecards).await?;
-                let chosen = all
-                    .into_iter()
-                    .find(|it| scorecard.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&it.name)));
+                let all = session.call(GetScorecards).await?;
+                let chosen = scorecard.map_or(all.0.first(), |name| all.named(&name)).cloned();
                 let scorecard =
                     chosen.ok_or_else(|| Error::invalid("No scorecard has that name. See `loopdesk scorecards`."))?;
                 let thread = session.call(GetThread::whole(id)).await?;
@@ -86,7 +84,7 @@ impl Command {
             }
             Self::Scorecards { set } => {
                 if let Some(path) = set {
-                    session.call(SetScorecards(read_scorecards(&path)?)).await?;
+                    session.call(LoadScorecards { path }).await?;
                 }
                 for scorecard in session.call(GetScorecards).await?.0 {
                     session.print(&scorecard, || describe_scorecard(&scorecard))?;
@@ -102,13 +100,6 @@ impl Command {
         }
         DONE
     }
-}
-
-fn read_scorecards(path: &Path) -> Result<Scorecards> {
-    let refuse = |cause: String| Error::invalid(format!("{}: {cause}.", path.display()));
-    let text = std::fs::read_to_string(path).map_err(|cause| refuse(cause.to_string()))?;
-    let each = serde_json::Deserializer::from_str(text.trim_start_matches('\u{FEFF}')).into_iter();
-    each.collect::<Result<_, _>>().map(Scorecards).map_err(|cause| refuse(cause.to_string()))
 }
 
 fn describe_scorecard(scorecard: &Scorecard) -> String {

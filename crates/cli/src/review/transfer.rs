@@ -34,7 +34,7 @@ pub enum Command {
         /// messages or threads (a table's rows), report, or quality (the printable quality report)
         #[arg(long, default_value = "messages", value_parser = word::<Content>)]
         content: Content,
-        /// Hide visitors' names, email addresses and phone numbers
+        /// Hide the visitor's details, and the names, addresses and phone numbers recognised in the text
         #[arg(long)]
         mask: bool,
     },

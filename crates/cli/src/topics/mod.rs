@@ -25,7 +25,7 @@ pub enum Command {
         /// How many to list; 0 for all [default: 25, or all with --json]
         #[arg(long, value_name = "N")]
         limit: Option<usize>,
-        /// Also write the questions that humans answered, with their answers, to a .csv or .jsonl file
+        /// Also write the questions that humans answered, with their answers, to a .csv, .xlsx or .jsonl file
         #[arg(long, value_name = "FILE")]
         answers: Option<PathBuf>,
     },
@@ -33,7 +33,7 @@ pub enum Command {
     Topic {
         /// As `topics` lists it; `search topic:ID` lists its threads
         id: TopicId,
-        /// Also write the questions that humans answered, with their answers, to a .csv or .jsonl file
+        /// Also write the questions that humans answered, with their answers, to a .csv, .xlsx or .jsonl file
         #[arg(long, value_name = "FILE")]
         answers: Option<PathBuf>,
         /// Also save a scenario that asks its phrasings, in the workspace's folder of scenarios

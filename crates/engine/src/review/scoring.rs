@@ -3,8 +3,8 @@
 use model::{
     Result,
     review::{
-        DeleteReview, Draw, DrawSample, GetQuality, GetReport, GetSample, GetScorecards, ListSamples, QualityReport,
-        Report, Review, Sample, SaveReview, Scorecards, SetScorecards,
+        DeleteReview, Draw, DrawSample, GetQuality, GetReport, GetSample, GetScorecards, ListSamples, LoadScorecards,
+        QualityReport, Report, Review, Sample, SaveReview, Scorecards, SetScorecards,
     },
 };
 
@@ -21,6 +21,12 @@ impl Handle for SetScorecards {
     async fn handle(self, context: &Context) -> Result<()> {
         self.0.check()?;
         context.write(move |tx| tx.put_setting(&self.0)).await
+    }
+}
+
+impl Handle for LoadScorecards {
+    async fn handle(self, context: &Context) -> Result<()> {
+        context.call(SetScorecards(blocking(move || review::read_scorecards(&self.path)).await?)).await
     }
 }
 

@@ -1,15 +1,16 @@
 //! A topic's phrasings, and what humans answered.
 //!
-//! Invariant: these are made to be passed on, so the visitor's name and all addresses and phone numbers are masked.
+//! Invariant: these are made to be passed on, so names, addresses and phone numbers are masked.
 
 use std::collections::{HashMap, HashSet};
 
 use meaning::Vector;
 use model::{
     ChatUser, Result,
+    review::Format,
     topics::{ExportAnswers, GetTopic, HumanAnswer, TopicDetail, readdressed},
 };
-use review::{Cell, Csv, Failure, Out, Table, mask_contacts, write_whole};
+use review::{Cell, Column, Failure, Out, json_line, mask_text, table, write_whole};
 use serde_json::Value;
 use store::topics::Asked;
 
@@ -22,7 +23,7 @@ const PHRASINGS: usize = 8;
 const SAME_PHRASING: f32 = 0.92;
 
 pub(super) fn anonymous(text: &str, asked: &Asked) -> String {
-    mask_contacts(&readdressed(text, &asked.visitor, &ChatUser::default()))
+    mask_text(&readdressed(text, &asked.visitor, &ChatUser::default()))
 }
 
 /// What two texts that differ only in figures, case or punctuation have in common.
@@ -43,7 +44,7 @@ pub(super) fn answers<'a>(members: impl Iterator<Item = &'a Asked>) -> Vec<Human
     }
     answers.sort_by_key(|answer| std::cmp::Reverse(answer.times));
     answers.truncate(ANSWERS_SHOWN);
-    answers.into_iter().map(|answer| HumanAnswer { text: mask_contacts(&answer.text), ..answer }).collect()
+    answers.into_iter().map(|answer| HumanAnswer { text: mask_text(&answer.text), ..answer }).collect()
 }
 
 fn phrasings(members: &[Asked]) -> Vec<String> {
@@ -78,17 +79,15 @@ impl Handle for ExportAnswers {
                 let topics =
                     self.topics.iter().map(|&id| db.topic(&model.key, id)).collect::<store::Result<Vec<_>>>()?;
                 let rows: Vec<_> = topics.iter().flat_map(|members| pairs(members)).collect();
-                let is_json = self.path.to_string_lossy().to_lowercase().trim_end_matches(".gz").ends_with(".jsonl");
-                write_whole(Some(&self.path), |out| {
-                    Ok(if is_json { write_json(out, &rows) } else { write_csv(out, &rows) }?)
-                })?;
+                let format = Format::of_file(&self.path).unwrap_or(Format::Csv);
+                write_whole(Some(&self.path), |out| Ok(write_pairs(format, out, &rows)?))?;
                 Ok(u32::try_from(rows.len()).unwrap_or(u32::MAX))
             })
             .await
     }
 }
 
-const COLUMNS: [&str; 4] = ["question", "answer", "topic", "conversation"];
+const COLUMNS: &[Column] = &[("question", 60), ("answer", 80), ("topic", 40), ("conversation", 12)];
 
 /// A row of [`COLUMNS`] for each distinct question and answer.
 fn pairs(members: &[Asked]) -> Vec<[String; 4]> {
@@ -102,12 +101,12 @@ fn pairs(members: &[Asked]) -> Vec<[String; 4]> {
     rows.filter(|[question, answer, ..]| seen.insert((question.to_lowercase(), answer.clone()))).collect()
 }
 
-fn write_csv(out: Out<'_>, rows: &[[String; 4]]) -> Result<(), Failure> {
-    let mut table = Box::new(Csv::new(out, &COLUMNS.map(|name| (name, 0)))?);
+fn write_pairs(format: Format, out: Out<'_>, rows: &[[String; 4]]) -> Result<(), Failure> {
+    if format == Format::Jsonl {
+        let object = |row: &[String; 4]| Value::from_iter(COLUMNS.iter().map(|(name, _)| *name).zip(row.clone()));
+        return rows.iter().try_for_each(|row| json_line(out, &object(row)));
+    }
+    let mut table = table(format, out, "Answers", COLUMNS)?;
     rows.iter().try_for_each(|row| table.row(&row.each_ref().map(Cell::text)))?;
     table.finish()
-}
-
-fn write_json(out: Out<'_>, rows: &[[String; 4]]) -> Result<(), Failure> {
-    rows.iter().try_for_each(|row| Ok(writeln!(out, "{}", Value::from_iter(COLUMNS.into_iter().zip(row.clone())))?))
 }

@@ -72,13 +72,6 @@ impl Query {
         parse::parse(text)
     }
 
-    /// Matches any of these texts, each as if it were quoted.
-    pub fn any_of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
-        let phrases = texts.filter_map(|text| Phrase::of(text, false));
-        let literals = phrases.map(|phrase| Literal { negated: false, term: Term::Text(vec![phrase]) });
-        Self { clauses: vec![Clause(literals.collect())], hints: Vec::new() }
-    }
-
     /// This query, further limited to the threads that pass `filter`.
     pub fn and(mut self, filter: Filter) -> Self {
         self.clauses.push(Clause(vec![Literal { negated: false, term: Term::Filter(filter) }]));

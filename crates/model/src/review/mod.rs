@@ -2,10 +2,12 @@
 //!
 //! Invariant: none of these types converts into a write to the server, so local work can never be sent.
 
+mod address;
+pub mod inert;
 mod notes;
 mod report;
 mod scorecard;
 mod transfer;
 pub mod words;
 
-pub use self::{notes::*, report::*, scorecard::*, transfer::*};
+pub use self::{address::*, notes::*, report::*, scorecard::*, transfer::*};

@@ -211,7 +211,7 @@ impl Slice {
             Self::Replied => "has:reply".into(),
             Self::StillWaiting => "is:waiting -has:reply".into(),
             Self::During(period) => period.query(),
-            Self::Origin(origin) if origin.as_str().contains(' ') => format!("origin:\"{origin}\""),
+            Self::Origin(origin) if origin.as_str().contains(char::is_whitespace) => format!("origin:\"{origin}\""),
             Self::Origin(origin) => format!("origin:{origin}"),
             Self::HandoffsAt { weekday, hour } => {
                 format!("handoff-day:{:.3} handoff-hour:{hour}", WEEKDAYS[weekday % 7].to_lowercase())
@@ -236,6 +236,7 @@ pub struct GetQuality {
 pub struct QualityReport {
     /// The query that lists the threads whose reviews count.
     pub query: String,
+    pub hints: Vec<String>,
     pub period: Period,
     /// The AI's, then the humans'.
     pub subjects: [Quality; 2],

@@ -2,6 +2,8 @@
 //!
 //! Invariant: a review holds its own copy of the criteria, so editing a scorecard cannot change it.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -9,6 +11,7 @@ use uuid::Uuid;
 use crate::{ConversationId, Error, Role, Setting, Time, operations, query::tag_name, search::Hit};
 
 pub const MAX_SAMPLE: u32 = 1_000;
+const MAX_SCORECARDS: usize = 100;
 const MAX_CRITERIA: usize = 50;
 const MAX_NAME_CHARS: usize = 120;
 
@@ -200,8 +203,16 @@ impl Scorecards {
         if self.0.is_empty() {
             return Err(Error::invalid("Keep at least one scorecard."));
         }
+        if self.0.len() > MAX_SCORECARDS {
+            return Err(Error::invalid(format!("A workspace takes {MAX_SCORECARDS} scorecards at most.")));
+        }
         self.0.iter().try_for_each(Scorecard::check)?;
         check_names(self.0.iter().map(|scorecard| &scorecard.name), "a scorecard")
+    }
+
+    /// The one of this name, in any letter case.
+    pub fn named(&self, name: &str) -> Option<&Scorecard> {
+        self.0.iter().find(|scorecard| tag_name(&scorecard.name) == tag_name(name))
     }
 }
 
@@ -228,6 +239,12 @@ pub struct GetScorecards;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SetScorecards(pub Scorecards);
+
+/// Replaces the scorecards with those of a file.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LoadScorecards {
+    pub path: PathBuf,
+}
 
 /// Who signs notes and reviews on this computer.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -294,6 +311,7 @@ pub struct ListSamples;
 operations! {
     GetScorecards => Scorecards,
     SetScorecards => (),
+    LoadScorecards => (),
     GetReviewer => Reviewer,
     RenameReviewer => Reviewer,
     SaveReview => Review,

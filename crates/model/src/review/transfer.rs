@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::words::counted;
+use super::words::{count, counted};
 use crate::{WorkspaceName, operations};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,24 +56,35 @@ pub struct Export {
     pub query: String,
     pub content: Content,
     pub format: Format,
-    /// Hides visitors' names and ids, email addresses and phone numbers.
+    /// Hides visitors' names and ids, and the names, addresses and phone numbers that it recognises in the text.
     pub mask: bool,
     /// `None` means standard output.
     pub path: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Exported {
     pub conversations: u32,
-    /// The threads written without their messages, or left out of a report, because those are not saved.
+    /// The threads written without their messages, or perhaps left out, because those are not saved.
     pub lacking: u32,
+    /// History is still being fetched, so there may be threads not yet known.
+    pub loading: bool,
+    /// Says which terms of the query looked like filters but were searched for as text.
+    pub hints: Vec<String>,
 }
 
 impl Exported {
-    pub fn caveat(self) -> Option<String> {
-        (self.lacking > 0).then(|| {
-            format!("It lacks the messages of {}, which are not saved.", counted(self.lacking, "conversation"))
-        })
+    /// Why the file may not hold what was meant, if it may not.
+    pub fn caveat(&self) -> Option<String> {
+        let mut remarks = self.hints.clone();
+        if self.lacking > 0 {
+            let lacking = counted(self.lacking, "conversation");
+            remarks.push(format!("It lacks the messages of {lacking}, which are not saved."));
+        }
+        if self.loading {
+            remarks.push("History is still loading, so more may match.".into());
+        }
+        (!remarks.is_empty()).then(|| remarks.join(" "))
     }
 }
 
@@ -97,6 +108,8 @@ pub struct Imported {
     pub reviews: u32,
     /// Threads that a workspace with a server does not have. Work on them is kept for when they arrive.
     pub unknown: u32,
+    /// Notes, tags and reviews that were left out, because they had been removed here.
+    pub removed: u32,
 }
 
 impl Imported {
@@ -118,6 +131,9 @@ impl Imported {
             let unknown = counted(self.unknown, "conversation");
             text +=
                 &format!(" Left out {unknown} that this workspace's server has not sent: only an archive takes those.");
+        }
+        if self.removed > 0 {
+            text += &format!(" Notes, tags and reviews that stay removed: {}.", count(self.removed));
         }
         text
     }

@@ -1,7 +1,7 @@
 //! A report's figures in words, the same in the window, in a terminal and on paper.
 
 use super::{Coverage, Figures, Percentiles, Quality, Report, Sample, Slice, Volume, percent};
-use crate::Origin;
+use crate::{Origin, one_line, query::Query};
 
 /// Stands where there is nothing to measure.
 pub const NONE: &str = "–";
@@ -61,6 +61,11 @@ pub fn origin(origin: &Origin) -> &str {
         Origin::PublicApi => "Public API",
         Origin::Other(other) => other,
     }
+}
+
+/// A word that the server or a file chose, such as an origin or a role, cut to fit a line that says more.
+pub fn label(word: &str) -> String {
+    one_line(word, 40)
 }
 
 pub fn volume_title(bars: &[Volume]) -> String {
@@ -179,7 +184,9 @@ impl Sample {
             0 => String::new(),
             lacking => format!(" It could not draw on {} whose messages were not saved.", count(lacking)),
         };
-        format!("A random {drawn} of {population}; you have scored {}.{lacking}", self.scored.len())
+        let hints = Query::parse(&self.draw.query).unwrap_or_default().hints;
+        let hints: String = hints.iter().flat_map(|hint| [" ", hint]).collect();
+        format!("A random {drawn} of {population}; you have scored {}.{lacking}{hints}", self.scored.len())
     }
 }
 

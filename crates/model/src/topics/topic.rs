@@ -145,7 +145,7 @@ pub struct HumanAnswer {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ExportAnswers {
     pub topics: Vec<TopicId>,
-    /// JSON Lines if its name ends in `.jsonl`, and otherwise CSV.
+    /// JSON Lines if its name ends in `.jsonl`, a workbook if in `.xlsx`, and otherwise CSV.
     pub path: PathBuf,
 }
 

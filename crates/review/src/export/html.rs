@@ -4,7 +4,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use model::{
-    Message, Role, Time,
+    Message, Role, Time, one_line,
     query::{Calendar, WEEKDAYS},
     review::{
         Note, Quality, QualityReport, Report, Review, percent,
@@ -65,11 +65,11 @@ fn heading(record: &Record, calendar: &Calendar) -> Markup {
         header {
             h3 { bdi { (visitor_label(conversation)) } }
             small {
-                @if let Some(email) = &visitor.email { bdi { (email) } " · " }
+                @if let Some(email) = &visitor.email { bdi { (one_line(email, 254)) } " · " }
                 @if !visitor.identity_verified && (visitor.name.is_some() || visitor.email.is_some()) { "Not verified · " }
-                (when(conversation.created_at, calendar)) " · " (words::origin(&conversation.origin))
-                " · " (conversation.status) " · " (conversation.id)
-                @for tag in &record.local.tags { " · #" (tag) }
+                (when(conversation.created_at, calendar)) " · " (words::label(words::origin(&conversation.origin)))
+                " · " (words::label(conversation.status.as_str())) " · " (conversation.id)
+                @for tag in &record.local.tags { " · #" bdi { (tag) } }
             }
         }
     }
@@ -79,7 +79,7 @@ fn verdict(review: &Review) -> Markup {
     html! {
         p {
             b.better[review.verdict.passed].worse[!review.verdict.passed] { (review.verdict.label()) }
-            " " (review.subject.label()) ", reviewed by " (review.reviewer.name) "."
+            " " (review.subject.label()) ", reviewed by " bdi { (review.reviewer.name) } "."
             @for (criterion, rating) in review.marks().filter(|(_, rating)| rating.falls_short()) {
                 " " (criterion.name) ": " (rating.label().to_lowercase()) @if criterion.critical { " (critical)" } "."
             }
@@ -96,7 +96,7 @@ fn bubble(record: &Record, message: &Message, calendar: &Calendar) -> Markup {
     };
     html! {
         .message.assistant[message.role == Role::Assistant].human[message.role == Role::Human] {
-            small { b { (who) } " " (when(message.created_at, calendar)) }
+            small { b { (words::label(who)) } " " (when(message.created_at, calendar)) }
             .text dir="auto" { (message.text()) }
             @for comment in record.local.notes.iter().filter(|note| note.message == Some(message.id)) { (note(comment)) }
         }
@@ -107,8 +107,8 @@ fn note(note: &Note) -> Markup {
     html! {
         .note {
             small {
-                b { "Private " (if note.message.is_some() { "comment" } else { "note" }) } " by " (note.author)
-                @if let Some(criterion) = &note.criterion { " on “" (criterion) "”" }
+                b { "Private " (if note.message.is_some() { "comment" } else { "note" }) } " by " (one_line(&note.author, 120))
+                @if let Some(criterion) = &note.criterion { " on “" (one_line(criterion, 120)) "”" }
             }
             .text dir="auto" { (note.text) }
         }
@@ -165,7 +165,7 @@ pub fn report(report: &Report) -> Markup {
                 @for origin in &report.origins {
                     @let total = origin.ai_alone + origin.handed_off;
                     tr {
-                        td { (words::origin(&origin.origin)) } td { (count(total)) } td { (count(origin.ai_alone)) }
+                        td { (words::label(words::origin(&origin.origin))) } td { (count(total)) } td { (count(origin.ai_alone)) }
                         td { (count(origin.handed_off)) } td { (percentage(percent(origin.handed_off, total))) }
                     }
                 }

@@ -12,29 +12,32 @@ use std::io::{self, Write};
 use model::{
     Error, ErrorKind,
     query::{Calendar, Filter, State},
-    review::{Content, Export, Exported, Format, Scorecards},
+    review::{Content, Export, Exported, Format, Scorecards, inert},
 };
 use serde::Serialize;
 use store::{Db, Result, review::WholeThread, search::Scope};
 
-use self::table::Xlsx;
 pub use self::{
     file::write_whole,
-    table::{CELL_ENDS, Cell, Column, Csv, Table, inert_cell},
+    table::{CELL_ENDS, Cell, Column, Csv, Table, inert_cell, table},
 };
-use crate::{OnProgress, Record, mask::mask};
+use crate::{OnProgress, Record, coverage::lacking, mask::mask};
 
 pub type Out<'a> = &'a mut (dyn Write + Send);
 
 pub fn export(db: &Db<'_>, request: &Export, calendar: &Calendar, progress: OnProgress<'_>) -> Result<Exported> {
     let scope = Scope::new(&request.query, calendar.clone())?;
     let mut job = Job { db, request, calendar, progress };
-    write_whole(request.path.as_deref(), |out| match request.content {
-        Content::Messages | Content::Threads => job.threads(&scope, out),
+    let (conversations, lacking) = write_whole(request.path.as_deref(), |out| match request.content {
+        Content::Messages | Content::Threads => Ok((job.threads(&scope, out)?, lacking(db, &scope)?)),
         Content::Report => job.report(out),
         Content::Quality => job.quality(out),
-    })
+    })?;
+    Ok(Exported { conversations, lacking, loading: db.sync_state()?.loading.is_some(), hints: scope.query.hints })
 }
+
+/// How many threads a report covers, and how many more it might, were their messages saved.
+type Covered = (u32, u32);
 
 struct Job<'a> {
     db: &'a Db<'a>,
@@ -44,7 +47,7 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn threads(&mut self, scope: &Scope, out: Out<'_>) -> Result<Exported> {
+    fn threads(&mut self, scope: &Scope, out: Out<'_>) -> Result<u32> {
         let calendar = self.calendar;
         match self.request.format {
             Format::Jsonl => {
@@ -67,15 +70,15 @@ impl Job<'_> {
                     ("Messages", rows::MESSAGE_COLUMNS)
                 };
                 let write = if by_thread { rows::thread_row } else { rows::message_rows };
-                let mut table = self.table(out, name, columns)?;
-                let exported = self.each_record(scope, |record| write(&mut *table, &record, calendar))?;
+                let mut table = table(self.request.format, out, name, columns)?;
+                let written = self.each_record(scope, |record| write(&mut *table, &record, calendar))?;
                 table.finish()?;
-                Ok(exported)
+                Ok(written)
             }
         }
     }
 
-    fn report(&mut self, out: Out<'_>) -> Result<Exported> {
+    fn report(&mut self, out: Out<'_>) -> Result<Covered> {
         let mut report = crate::report(self.db, &self.request.query, self.calendar)?;
         if self.request.mask {
             (report.query, report.hints) = (String::new(), Vec::new());
@@ -88,22 +91,22 @@ impl Job<'_> {
                 page(out, html::report(&report))?;
             }
             Format::Csv | Format::Xlsx => {
-                let mut table = self.table(out, "Report", rows::REPORT_COLUMNS)?;
+                let mut table = table(self.request.format, out, "Report", rows::REPORT_COLUMNS)?;
                 rows::report_rows(&mut *table, &report)?;
                 table.finish()?;
             }
         }
-        Ok(Exported { conversations: report.figures.conversations, lacking: report.coverage.lacking })
+        Ok((report.figures.conversations, report.coverage.lacking))
     }
 
-    fn quality(&mut self, out: Out<'_>) -> Result<Exported> {
+    fn quality(&mut self, out: Out<'_>) -> Result<Covered> {
         let (db, calendar) = (self.db, self.calendar);
         let mut report = crate::quality(db, &self.request.query, calendar)?;
         let all = Scope::new(&report.query, calendar.clone())?;
         let only = |state| Scope { query: all.query.clone().and(Filter::Is(state)), ..all.clone() };
         let (reviewed, failed) = (db.count(&only(State::Reviewed))?, only(State::Failed));
         if self.request.mask {
-            report.query.clear();
+            (report.query, report.hints) = (String::new(), Vec::new());
         }
         match self.request.format {
             Format::Jsonl => json_line(out, &report)?,
@@ -115,45 +118,33 @@ impl Job<'_> {
                 self.each_record(&failed, |record| page(out, html::failure(&record, calendar)))?;
             }
             Format::Csv | Format::Xlsx => {
-                let mut table = self.table(out, "Quality", rows::QUALITY_COLUMNS)?;
+                let mut table = table(self.request.format, out, "Quality", rows::QUALITY_COLUMNS)?;
                 rows::quality_rows(&mut *table, &report)?;
                 table.finish()?;
             }
         }
-        Ok(Exported { conversations: reviewed, lacking: report.coverage.lacking })
+        Ok((reviewed, report.coverage.lacking))
     }
 
-    fn each_record(&mut self, scope: &Scope, mut write: impl FnMut(Record) -> Result<(), Failure>) -> Result<Exported> {
-        let (total, mut exported) = (self.db.count(scope)?, Exported::default());
+    /// Gives how many there were.
+    fn each_record(&mut self, scope: &Scope, mut write: impl FnMut(Record) -> Result<(), Failure>) -> Result<u32> {
+        let (total, mut written) = (self.db.count(scope)?, 0u32);
         self.db.each_thread(scope, |thread| {
             let mut record = record_of(thread);
             if self.request.mask {
                 mask(&mut record);
             }
-            exported.conversations += 1;
-            exported.lacking += u32::from(record.messages.is_none());
             write(record)?;
-            Ok((self.progress)(exported.conversations.into(), total.into())?)
+            written += 1;
+            Ok((self.progress)(written.into(), total.into())?)
         })?;
-        Ok(exported)
-    }
-
-    fn table<'o>(
-        &self,
-        out: Out<'o>,
-        name: &'static str,
-        columns: &'static [Column],
-    ) -> Result<Box<dyn Table + 'o>, Failure> {
-        Ok(match self.request.format {
-            Format::Xlsx => Box::new(Xlsx::new(out, name, columns)?),
-            _ => Box::new(Csv::new(out, columns)?),
-        })
+        Ok(written)
     }
 
     /// A query may name a visitor, so a masked page does not show it.
     fn subtitle(&self, about: &str) -> String {
         let scope = match (self.request.mask, self.request.query.trim()) {
-            (true, _) => " · Names, email addresses and phone numbers are masked".to_owned(),
+            (true, _) => " · Names, addresses and phone numbers are masked where they were recognised".to_owned(),
             (false, "") => String::new(),
             (false, query) => format!(" · {query}"),
         };
@@ -170,14 +161,13 @@ fn record_of(thread: WholeThread) -> Record {
     record
 }
 
-fn json_line(out: Out<'_>, value: &impl Serialize) -> Result<(), Failure> {
-    let mut line = serde_json::to_vec(value).map_err(io::Error::from)?;
-    line.push(b'\n');
-    Ok(out.write_all(&line)?)
+pub fn json_line(out: Out<'_>, value: &impl Serialize) -> Result<(), Failure> {
+    let line = serde_json::to_string(value).map_err(io::Error::from)?;
+    Ok(writeln!(out, "{}", inert::json(&line))?)
 }
 
 fn page(out: Out<'_>, markup: maud::Markup) -> Result<(), Failure> {
-    Ok(writeln!(out, "{}", markup.0)?)
+    Ok(writeln!(out, "{}", inert::printable(&markup.0))?)
 }
 
 /// Why the output could not be written.

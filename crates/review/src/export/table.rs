@@ -5,9 +5,10 @@
 use std::{borrow::Cow, io::Write};
 
 use jiff::civil::DateTime;
+use model::review::{self, inert};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
-use super::Failure;
+use super::{Failure, Out};
 
 const MAX_SHEET_ROWS: u32 = 1_048_576;
 /// In UTF-16 units, with room for the mark of a cut.
@@ -44,6 +45,19 @@ pub trait Table {
     fn finish(self: Box<Self>) -> Result<(), Failure>;
 }
 
+/// A workbook, or for any other format CSV. `name` is that of a workbook's sheet.
+pub fn table<'o>(
+    format: review::Format,
+    out: Out<'o>,
+    name: &'static str,
+    columns: &'static [Column],
+) -> Result<Box<dyn Table + 'o>, Failure> {
+    Ok(match format {
+        review::Format::Xlsx => Box::new(Xlsx::new(out, name, columns)?),
+        _ => Box::new(Csv::new(out, columns)?),
+    })
+}
+
 pub struct Csv<W: Write>(csv::Writer<W>);
 
 impl<W: Write> Csv<W> {
@@ -60,7 +74,7 @@ impl<W: Write> Table for Csv<W> {
     fn row(&mut self, cells: &[Cell]) -> Result<(), Failure> {
         for cell in cells {
             match cell {
-                Cell::Text(text) => self.0.write_field(inert_cell(text).as_bytes()),
+                Cell::Text(text) => self.0.write_field(inert_cell(&inert::printable(text)).as_bytes()),
                 Cell::Number(number) => self.0.write_field(number.to_string()),
                 Cell::Time(time) => self.0.write_field(time.strftime("%F %T").to_string()),
                 Cell::Empty => self.0.write_field(""),
@@ -74,8 +88,9 @@ impl<W: Write> Table for Csv<W> {
     }
 }
 
-/// Where a cell may turn out to end: in much of Europe Excel cuts at semicolons, and then heeds no quotes.
-pub const CELL_ENDS: [char; 3] = [';', '\n', '\r'];
+/// Where a cell may turn out to end: in much of Europe Excel cuts at semicolons, and then heeds no quotes; and an
+/// import can be set to cut at tabs too.
+pub const CELL_ENDS: [char; 4] = [';', '\t', '\n', '\r'];
 
 /// Puts an apostrophe wherever a formula could begin.
 pub fn inert_cell(text: &str) -> Cow<'_, str> {
@@ -96,7 +111,7 @@ pub fn inert_cell(text: &str) -> Cow<'_, str> {
 }
 
 /// Rows wait in temporary files, not in memory. A full sheet is followed by another.
-pub struct Xlsx<W> {
+struct Xlsx<W> {
     out: W,
     workbook: Workbook,
     name: &'static str,
@@ -107,7 +122,7 @@ pub struct Xlsx<W> {
 }
 
 impl<W: Write + Send> Xlsx<W> {
-    pub fn new(out: W, name: &'static str, columns: &'static [Column]) -> Result<Self, Failure> {
+    fn new(out: W, name: &'static str, columns: &'static [Column]) -> Result<Self, Failure> {
         let time_format = Format::new().set_num_format("yyyy-mm-dd hh:mm:ss");
         let mut table = Self { out, workbook: Workbook::new(), name, columns, sheets: 0, next_row: 0, time_format };
         table.add_sheet()?;
@@ -184,10 +199,11 @@ mod tests {
 
     #[test]
     fn no_csv_cell_begins_a_formula() {
-        for text in ["=1+1", "+1", "-1+A1", "@SUM(A1)", "\t=1", "＝1"] {
+        for text in ["=1+1", "+1", "-1+A1", "@SUM(A1)", " =1", "＝1"] {
             assert_eq!(inert_cell(text), format!("'{text}"));
         }
         assert_eq!(inert_cell(" \n=1"), "' \n'=1");
+        assert_eq!(inert_cell("ok\t=1"), "ok\t'=1");
         assert_eq!(inert_cell("ok;=1+1;b"), "ok;'=1+1;b");
         assert_eq!(inert_cell("ok;\"=1\"\r\n=2\n- cmd|x"), "ok;'\"=1\"\r\n'=2\n'- cmd|x");
         assert_eq!(inert_cell("a = b; fine ;-)\n- boots\n- socks"), "a = b; fine ;-)\n- boots\n- socks");

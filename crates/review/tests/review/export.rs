@@ -97,3 +97,17 @@ fn an_export_that_stops_leaves_the_earlier_file_and_nothing_else() {
         assert_eq!(fs::read_dir(desk.path("exports")).unwrap().count(), 1);
     }
 }
+
+#[test]
+fn an_export_says_how_its_query_was_read_and_how_many_threads_it_could_not_search() {
+    let desk = Desk::new(&[thread(1, NOW, &["v Is it open?"]), with(thread(2, NOW, &[]), json!({"messages": null}))]);
+    for content in [Content::Messages, Content::Threads, Content::Report, Content::Quality] {
+        let request = Export { query: "is:op".into(), content, path: Some(desk.path("out")), ..Export::default() };
+        let exported = desk.store.read(|db| review::export(db, &request, &desk.calendar, &mut |_, _| Ok(()))).unwrap();
+        let caveat = exported.caveat().unwrap();
+        assert!(
+            caveat.contains("“is:op” was searched for as text") && caveat.contains("of 1 conversation"),
+            "{caveat}"
+        );
+    }
+}

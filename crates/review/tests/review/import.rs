@@ -38,7 +38,7 @@ fn export_then_import_gives_back_the_same_threads_and_local_work() {
     let imported = copy.import_file(&file, Destination::Archive).unwrap();
     assert_eq!(
         imported,
-        Imported { read: 3, conversations: 3, messages: 4, notes: 2, tags: 1, reviews: 1, unknown: 0 }
+        Imported { read: 3, conversations: 3, messages: 4, notes: 2, tags: 1, reviews: 1, ..Imported::default() }
     );
     assert_eq!(copy.everything(), own.everything());
     assert_eq!((copy.work(1), copy.report(""), copy.search("curt")), (own.work(1), own.report(""), own.search("curt")));

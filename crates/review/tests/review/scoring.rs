@@ -90,3 +90,21 @@ fn the_weekly_report_sets_each_criterion_against_last_week_and_lists_what_failed
     }
     assert!(!page.contains("Question 2") && !page.contains("Bye"));
 }
+
+#[test]
+fn a_file_of_scorecards_reads_the_same_however_it_was_saved_and_a_mistyped_field_is_refused() {
+    let (desk, standard) = (Desk::new(&[]), Scorecards::default());
+    let read = |bytes: &[u8]| {
+        std::fs::write(desk.path("cards"), bytes).unwrap();
+        review::read_scorecards(&desk.path("cards")).map_err(|error| error.message)
+    };
+    let (line, list) = (serde_json::to_string(&standard.0[0]).unwrap(), serde_json::to_vec_pretty(&standard).unwrap());
+    // As Windows PowerShell's `>` writes it.
+    let utf16: Vec<u8> = format!("\u{FEFF}{line}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in [line.as_bytes(), &list, &utf16] {
+        assert_eq!(read(file), Ok(standard.clone()));
+    }
+    let mistyped = read(format!("{line}\n{}", line.replace("critical", "critcal")).as_bytes()).unwrap_err();
+    assert!(mistyped.contains("scorecard 2: there is no field `critcal`"), "{mistyped}");
+    assert!(read(&vec![b' '; (1 << 20) + 1]).unwrap_err().contains("larger than 1 MB"));
+}

@@ -2,7 +2,7 @@
 
 use std::pin::pin;
 
-use assistloop::{Call, Client, Page, Paging, Permit};
+use assistloop::{Call, Client, Ledger, Page, Paging, Permit};
 use futures_util::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
 use model::{Conversation, ConversationId, OutboxItem, Time};
 use store::Result;
@@ -48,8 +48,9 @@ pub async fn run<Connecting: Future<Output = model::Result<Client>>>(
         if std::mem::take(&mut desk.wants_new_client) {
             client = reconnect().await.unwrap_or(client);
         }
-        let next_chore = desk.tend(&client.ledger(), flights.is_empty(), clock.now())?;
-        let next_request = launch(&mut desk, &client, &mut flights)?;
+        let ledger = client.ledger();
+        let next_chore = desk.tend(&ledger, flights.is_empty(), clock.now())?;
+        let next_request = launch(&mut desk, &client, ledger, &mut flights)?;
         tokio::select! {
             biased;
             () = &mut stop => return finish_writes(&mut desk, &mut flights, &client).await,
@@ -66,17 +67,18 @@ pub async fn run<Connecting: Future<Output = model::Result<Client>>>(
 }
 
 /// Starts every request that is due, and gives the time at which another may be.
-fn launch(desk: &mut Desk, client: &Client, flights: &mut Flights) -> Result<Time> {
+fn launch(desk: &mut Desk, client: &Client, mut ledger: Ledger, flights: &mut Flights) -> Result<Time> {
     loop {
         let now = client.clock().now();
         let reserved = desk
             .planner
-            .next(&client.ledger(), now)
+            .next(&ledger, now)
             .and_then(|want| Ok((want, client.try_reserve(want.job.budget(), want.priority)?)));
         match reserved {
             Ok((want, permit)) => flights.extend(start(desk, &want, permit, client.clone(), now)?),
             Err(later) => return Ok(later),
         }
+        ledger = client.ledger();
     }
 }
 

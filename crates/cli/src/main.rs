@@ -21,6 +21,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use model::{Error, ErrorKind, WorkspaceName};
+use tokio::runtime::Builder;
 
 use crate::session::Session;
 
@@ -46,6 +47,7 @@ const EXIT_STATUS: &str = "Exit status: 0 done; 1 failed, or a test failed; 2 wr
                            3 the service is unavailable (outage, bad key, spent credits).";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     #[command(flatten)]
     Workspaces(workspaces::Command),
@@ -99,8 +101,12 @@ impl Command {
 
 fn run(arguments: Arguments) -> Outcome {
     let session = Session::open(arguments.workspace, arguments.json)?;
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(Error::failed)?;
+    // A search is over in about the time that it takes to start threads.
+    let mut runtime = match arguments.command {
+        Command::Search(_) => Builder::new_current_thread(),
+        _ => Builder::new_multi_thread(),
+    };
+    let runtime = runtime.worker_threads(2).enable_all().build().map_err(Error::failed)?;
     let outcome = runtime.block_on(async {
         let outcome = arguments.command.run(&session).await;
         upkeep::tell_of_rebuild(&session).await;

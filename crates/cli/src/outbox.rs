@@ -10,6 +10,7 @@ use model::{
 use crate::{DONE, Outcome, Session, terminal};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Queue a human reply, then try to send it
     Reply {
@@ -54,6 +55,7 @@ pub struct Threads {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Action {
     /// Send a held, failed or unconfirmed item. An unconfirmed reply is looked for once more first
     Retry {

@@ -12,14 +12,20 @@ use crate::terminal;
 pub struct Session {
     pub context: Context,
     pub json: bool,
+    named: Option<WorkspaceName>,
 }
 
 impl Session {
-    pub fn open(workspace: Option<WorkspaceName>, json: bool) -> Result<Self> {
+    pub fn open(named: Option<WorkspaceName>, json: bool) -> Result<Self> {
         let home = Home::locate()?;
         // Settled once, so that a choice made elsewhere cannot move a running command to another workspace.
-        let workspace = if workspace.is_some() { workspace } else { home.selected()? };
-        Ok(Self { context: Engine::open(home, workspace.clone())?.context(workspace), json })
+        let workspace = if named.is_some() { named.clone() } else { home.selected()? };
+        Ok(Self { context: Engine::open(home, workspace.clone())?.context(workspace), json, named })
+    }
+
+    /// The value of `--workspace`, if it was given.
+    pub fn named_workspace(&self) -> Option<&WorkspaceName> {
+        self.named.as_ref()
     }
 
     pub fn engine(&self) -> &Engine {
@@ -66,8 +72,16 @@ impl Session {
 
     /// Prints one result: as a line of JSON, or as text for a person.
     pub fn print(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        let line =
-            if self.json { serde_json::to_string(value).map_err(Error::failed)? } else { terminal::inert(&text()) };
-        terminal::print_line(&line)
+        terminal::print_line(&self.line(value, text)?)
+    }
+
+    /// Prints many results in one write.
+    pub fn print_all<T: Serialize>(&self, values: &[T], text: impl Fn(&T) -> String) -> Result<()> {
+        let lines = values.iter().map(|value| self.line(value, || text(value))).collect::<Result<Vec<_>>>()?;
+        if lines.is_empty() { Ok(()) } else { terminal::print_line(&lines.join("\n")) }
+    }
+
+    fn line(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<String> {
+        if self.json { serde_json::to_string(value).map_err(Error::failed) } else { Ok(terminal::inert(&text())) }
     }
 }

@@ -5,6 +5,7 @@ use model::{ConversationId, GetStatus, GetThread, Role, SyncAll, Thread, visitor
 use crate::{DONE, Outcome, Session, terminal, watch::watch};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Fetch until the cache matches the server, and send what is queued
     Sync {

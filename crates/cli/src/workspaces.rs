@@ -12,6 +12,7 @@ use serde_json::json;
 use crate::{DONE, Outcome, Session};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Check a key and add a workspace
     ///
@@ -36,6 +37,7 @@ pub enum Command {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Action {
     /// Choose the workspace that commands and the window use
     Use { name: WorkspaceName },

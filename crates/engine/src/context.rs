@@ -14,11 +14,17 @@ pub trait Handle: Operation {
 pub struct Context {
     pub(crate) engine: Engine,
     pub(crate) name: Option<WorkspaceName>,
+    pub(crate) reads_in_place: bool,
 }
 
 impl Context {
     pub async fn call<O: Handle>(&self, operation: O) -> Result<O::Output> {
         operation.handle(self).await
+    }
+
+    /// For a caller with nothing else to do meanwhile: its reads block its own thread, which spares starting another.
+    pub fn reading_in_place(&self) -> Self {
+        Self { reads_in_place: true, ..self.clone() }
     }
 
     pub fn engine(&self) -> &Engine {
@@ -44,7 +50,8 @@ impl Context {
         &self,
         read: impl FnOnce(&Db<'_>) -> store::Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.workspace()?.read(read).await
+        let workspace = self.workspace()?;
+        if self.reads_in_place { Ok(workspace.store().read(read)?) } else { workspace.read(read).await }
     }
 
     pub async fn write<T: Send + 'static>(

@@ -42,7 +42,7 @@ impl Engine {
 
     /// For operations on the named workspace, or on the selected one.
     pub fn context(&self, name: Option<WorkspaceName>) -> Context {
-        Context { engine: self.clone(), name }
+        Context { engine: self.clone(), name, reads_in_place: false }
     }
 
     pub fn home(&self) -> &Home {

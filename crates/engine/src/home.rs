@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
 const INFO_FILE: &str = "workspace.json";
+pub(crate) const STORE_FILE: &str = "store.db";
+/// Where a workspace is put together, out of every other process's sight.
+const UNFINISHED: &str = "unfinished";
 
 #[derive(Debug, Clone)]
 pub struct Home(PathBuf);
@@ -88,6 +91,44 @@ impl Home {
         write_json(&folder.join(INFO_FILE), info)
     }
 
+    /// Adds a workspace whose store `fill` makes. It appears whole or not at all, even if the process is killed.
+    pub(crate) fn add_filled_workspace<T>(
+        &self,
+        info: &WorkspaceInfo,
+        fill: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<T> {
+        self.clear_unfinished();
+        let parent = self.folder(UNFINISHED)?;
+        let begin = || -> io::Result<_> {
+            let lock = fs::File::create(parent.with_extension("lock"))?;
+            lock.lock_shared()?;
+            Ok((lock, tempfile::tempdir_in(&parent)?))
+        };
+        let (_lock, draft) = begin().map_err(|error| Error::file(&parent, error))?;
+        make_private(draft.path())?;
+        let value = fill(&draft.path().join(STORE_FILE))?;
+        write_json(&draft.path().join(INFO_FILE), info)?;
+        self.folder("workspaces")?;
+        let folder = self.workspace_folder(&info.name);
+        fs::rename(draft.path(), &folder).map_err(|error| match folder.exists() {
+            true => Error::invalid(format!("The name {} is taken by {}. Choose another.", info.name, folder.display())),
+            false => Error::file(&folder, error),
+        })?;
+        Ok(value)
+    }
+
+    /// Removes what a killed process left of a new workspace, unless another is at work there.
+    pub(crate) fn clear_unfinished(&self) {
+        let parent = self.0.join(UNFINISHED);
+        if let Ok(lock) = fs::File::open(parent.with_extension("lock"))
+            && lock.try_lock().is_ok()
+        {
+            for left in fs::read_dir(parent).into_iter().flatten().flatten() {
+                _ = fs::remove_dir_all(left.path());
+            }
+        }
+    }
+
     /// From here on no process opens the workspace.
     pub(crate) fn remove_description(&self, name: &WorkspaceName) -> Result<()> {
         let path = self.workspace_folder(name).join(INFO_FILE);
@@ -96,7 +137,8 @@ impl Home {
 
     /// The one last added or chosen, or any other once that is gone.
     pub fn selected(&self) -> Result<Option<WorkspaceName>> {
-        let chosen = self.setting::<Selected>()?.0.map_or(Ok(None), |name| self.workspace(&name))?;
+        // A damaged note of the choice must not shut the user out of every workspace.
+        let chosen = self.setting::<Selected>().unwrap_or_default().0.map_or(Ok(None), |name| self.workspace(&name))?;
         let info = if chosen.is_some() { chosen } else { self.workspaces()?.into_iter().next() };
         Ok(info.map(|info| info.name))
     }

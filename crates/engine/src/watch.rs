@@ -36,6 +36,7 @@ impl Engine {
         let mut tasks: HashMap<WorkspaceName, Watching> = HashMap::new();
         let mut events = self.events();
         let mut known = None;
+        self.home().clear_unfinished();
         while !self.is_shut_down() {
             let all = self.home().workspaces().inspect_err(|error| tracing::warn!(%error, "cannot list workspaces"));
             let mut names: Vec<_> = all.into_iter().flatten().map(|info| info.name).collect();

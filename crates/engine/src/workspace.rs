@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use store::{Db, Store, Tx};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Engine, blocking, keeper::Keeper, sandbox, state::States, upkeep};
+use crate::{Engine, blocking, home::STORE_FILE, keeper::Keeper, sandbox, state::States, upkeep};
 
 #[derive(Clone)]
 pub struct Workspace(Arc<Open>);
@@ -32,7 +32,7 @@ struct Open {
 impl Workspace {
     pub(crate) fn open(engine: Engine, info: WorkspaceInfo) -> Result<Self> {
         let folder = engine.home().workspace_folder(&info.name);
-        let feed = Feed::new(upkeep::open_store(&folder.join("store.db"))?);
+        let feed = Feed::new(upkeep::open_store(&folder.join(STORE_FILE))?);
         let (keeper, client, states, closed) = Default::default();
         Ok(Self(Arc::new(Open { engine, info, folder, feed, keeper, client, states, closed })))
     }

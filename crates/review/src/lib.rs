@@ -16,7 +16,7 @@ mod work;
 pub use self::{
     coverage::{Counted, coverage},
     export::{CELL_ENDS, Cell, Column, Csv, Failure, Out, Table, export, inert_cell, json_line, table, write_whole},
-    import::{Destination, import},
+    import::{Destination, import, import_as_new},
     mask::mask_text,
     quality::quality,
     report::{percentiles, report},

@@ -67,7 +67,7 @@ impl Tally {
             Some(replied) => {
                 self.elapsed.push(replied.since(began).as_secs());
                 self.working
-                    .extend(office_hours.map(|hours| hours.working_time(began, replied, &calendar.zone).as_secs()));
+                    .extend(office_hours.map(|hours| hours.working_time(began, replied, &calendar.zone()).as_secs()));
             }
             None => self.still_waiting += u32::from(facts.waiting),
         }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, config::DbConfig};
 
 use crate::{Db, Result, Tx, schema, upkeep};
 
@@ -24,8 +24,10 @@ pub struct Store(Arc<Connections>);
 struct Connections {
     /// `None` in memory, where the writer serves reads too.
     path: Option<PathBuf>,
-    writer: Mutex<Connection>,
+    /// Before the writer, which folds the log into the file only if it is the last to close.
     readers: Mutex<Vec<Connection>>,
+    /// Opened on the first write, since each connection reads the whole schema.
+    writer: Mutex<Option<Connection>>,
     on_change: OnceLock<Box<dyn Fn() + Send + Sync>>,
     /// Last, so that it is let go only once the connections are closed.
     _in_use: Option<File>,
@@ -35,28 +37,34 @@ impl Store {
     /// Opens the file, making or migrating it if need be.
     pub fn open(path: &Path) -> Result<Self> {
         let in_use = upkeep::share(path)?;
-        let mut writer = connect(path)?;
-        if schema::is_behind(&writer)? {
+        let mut first = connect(path)?;
+        if schema::is_behind(&first)? {
             // Two processes may meet a new file together, and SQLite does not wait to switch it to WAL.
             let guard = path.with_extension("migration-lock");
             let _turn = File::create(&guard)
                 .and_then(|file| file.lock().map(|()| file))
                 .map_err(|error| model::Error::file(&guard, error))?;
-            writer.pragma_update(None, "journal_mode", "WAL")?;
-            if schema::is_behind(&writer)? {
-                schema::migrate(&mut writer, Some(path))?;
+            first.pragma_update(None, "journal_mode", "WAL")?;
+            if schema::is_behind(&first)? {
+                schema::migrate(&mut first, Some(path))?;
             }
+            return Ok(Self::with(Some(first), Some(path.into()), Some(in_use)));
         }
-        Ok(Self::with(writer, Some(path.into()), Some(in_use)))
+        // Removing an empty log and its index, for the next command to make again, is a good part of a search.
+        let nothing_to_fold = upkeep::beside(path, "-wal").metadata().is_ok_and(|log| log.len() == 0);
+        first.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, nothing_to_fold)?;
+        let store = Self::with(None, Some(path.into()), Some(in_use));
+        store.0.readers.lock().push(first);
+        Ok(store)
     }
 
     pub fn in_memory() -> Result<Self> {
         let mut writer = configure(Connection::open_in_memory()?)?;
         schema::migrate(&mut writer, None)?;
-        Ok(Self::with(writer, None, None))
+        Ok(Self::with(Some(writer), None, None))
     }
 
-    fn with(writer: Connection, path: Option<PathBuf>, in_use: Option<File>) -> Self {
+    fn with(writer: Option<Connection>, path: Option<PathBuf>, in_use: Option<File>) -> Self {
         Self(Arc::new(Connections {
             path,
             writer: writer.into(),
@@ -84,7 +92,7 @@ impl Store {
     /// Reads on a connection that has been used before, or with none on a new one.
     pub(crate) fn read_on<T>(&self, idle: Option<Connection>, read: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         let Some(path) = &self.0.path else {
-            return read(&Db::new(&self.0.writer.lock()));
+            return self.maintain(|writer| read(&Db::new(writer)));
         };
         let note_damage = |error: &_| upkeep::note_damage(Some(path), error);
         let mut reader = idle.map_or_else(|| connect(path), Ok).inspect_err(note_damage)?;
@@ -108,18 +116,16 @@ impl Store {
 
     /// Lends the writing connection outside any transaction, as `VACUUM`, `ATTACH` and checkpoints need.
     pub(crate) fn maintain<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
-        work(&mut self.0.writer.lock()).inspect_err(|error| upkeep::note_damage(self.path(), error))
+        let mut slot = self.0.writer.lock();
+        let open = || self.path().map_or_else(|| Ok(Connection::open_in_memory()?), connect);
+        let writer = slot.take().map_or_else(open, Ok);
+        writer.and_then(|writer| work(slot.insert(writer))).inspect_err(|error| upkeep::note_damage(self.path(), error))
     }
 
     fn transact<T>(&self, synchronous: &str, write: impl FnOnce(&Tx<'_>) -> Result<T>) -> Result<T> {
         let (value, changed) = self.maintain(|writer| {
             writer.pragma_update(None, "synchronous", synchronous)?;
-            let transaction = writer.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let tx = Tx::new(&transaction);
-            let value = write(&tx)?;
-            let changed = tx.finish()?;
-            transaction.commit()?;
-            Ok((value, changed))
+            Tx::commit(writer, None, write)
         })?;
         if changed && let Some(listener) = self.0.on_change.get() {
             listener();
@@ -128,7 +134,7 @@ impl Store {
     }
 }
 
-fn connect(path: &Path) -> Result<Connection> {
+pub(crate) fn connect(path: &Path) -> Result<Connection> {
     configure(Connection::open(path)?)
 }
 
@@ -137,5 +143,8 @@ fn configure(connection: Connection) -> Result<Connection> {
     connection.set_prepared_statement_cache_capacity(96);
     // Erased text is overwritten, and the log does not stay as large as the largest import.
     connection.execute_batch("PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 16777216")?;
+    // A plain fsync there leaves the data in the drive's cache.
+    #[cfg(target_os = "macos")]
+    connection.pragma_update(None, "fullfsync", true)?;
     Ok(connection)
 }

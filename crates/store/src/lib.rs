@@ -15,6 +15,7 @@ mod alerts;
 mod changes;
 mod connection;
 mod error;
+mod fill;
 mod marks;
 mod outbox;
 mod schema;

@@ -7,9 +7,12 @@ use std::{
 };
 
 use model::{Changed, ConversationId, Topic};
-use rusqlite::{Connection, OptionalExtension, Params, Row};
+use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior};
 
-use crate::{Result, ThreadKey, search};
+use crate::{
+    Result, ThreadKey,
+    search::{self, IndexQueue},
+};
 
 /// More changed threads than this are announced as "everything".
 const MAX_LISTED_THREADS: usize = 500;
@@ -50,6 +53,8 @@ impl<'a> Db<'a> {
 pub struct Tx<'a> {
     db: Db<'a>,
     touched: RefCell<Touched>,
+    /// Takes the index's writes, where another thread makes it.
+    pub(crate) index_queue: Option<IndexQueue>,
 }
 
 #[derive(Default)]
@@ -68,9 +73,19 @@ impl<'a> Deref for Tx<'a> {
     }
 }
 
-impl<'a> Tx<'a> {
-    pub(crate) fn new(connection: &'a Connection) -> Self {
-        Self { db: Db::new(connection), touched: RefCell::default() }
+impl Tx<'_> {
+    /// Runs `write` in a transaction, and says too whether it changed anything.
+    pub(crate) fn commit<T>(
+        writer: &mut Connection,
+        index_queue: Option<IndexQueue>,
+        write: impl FnOnce(&Tx<'_>) -> Result<T>,
+    ) -> Result<(T, bool)> {
+        let transaction = writer.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let tx = Tx { db: Db::new(&transaction), touched: RefCell::default(), index_queue };
+        let value = write(&tx)?;
+        let changed = tx.finish()?;
+        transaction.commit()?;
+        Ok((value, changed))
     }
 
     /// Runs a statement, and gives how many rows it changed.
@@ -116,7 +131,7 @@ impl<'a> Tx<'a> {
     }
 
     /// Records what changed, and says whether anything did.
-    pub(crate) fn finish(self) -> Result<bool> {
+    fn finish(self) -> Result<bool> {
         self.settle()?;
         let Touched { topics, threads, .. } = self.touched.take();
         if topics.is_empty() {

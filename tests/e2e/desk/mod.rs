@@ -3,6 +3,7 @@
 mod connect;
 mod corpus;
 mod crashes;
+mod folder;
 mod together;
 mod writes;
 

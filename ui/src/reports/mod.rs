@@ -34,7 +34,7 @@ struct Place {
 }
 
 pub fn calendar() -> Calendar {
-    Calendar { now: app().now.get_untracked(), zone: format::zone().clone() }
+    Calendar::in_zone(app().now.get_untracked(), format::zone().clone())
 }
 
 #[component]

@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::{DONE, Outcome, Session, terminal};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print the lines that connect the common assistants
     Setup {
@@ -26,6 +27,7 @@ pub enum Command {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Token {
     /// Make a token, and print it this once
     Add {

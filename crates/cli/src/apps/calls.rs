@@ -15,6 +15,7 @@ use serde_json::json;
 use crate::{DONE, Outcome, Session, terminal};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List the apps, or one app's operations
     List {

@@ -13,6 +13,7 @@ use model::{Error, Result, Secret};
 use crate::{Outcome, Session, terminal};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Serve the MCP tools apps and app_api to an assistant, on stdio by default
     Mcp(serve::Options),
@@ -22,6 +23,7 @@ pub enum Command {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum AppsCommand {
     #[command(flatten)]
     Registry(registry::Command),

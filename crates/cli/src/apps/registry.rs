@@ -15,6 +15,7 @@ use super::{calls::print_apps, read_secret};
 use crate::{DONE, Outcome, Session, terminal};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Register an outside app. The same name again replaces it
     Add(Add),

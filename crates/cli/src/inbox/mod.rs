@@ -13,6 +13,7 @@ use model::{
 use crate::{DONE, Outcome, Session, terminal};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List or change the composer's saved replies
     Replies {
@@ -27,6 +28,7 @@ pub enum Command {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum ReplyChange {
     /// Save a reply
     Add {
@@ -49,6 +51,7 @@ pub enum ReplyChange {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum ViewChange {
     /// Save a query as a view
     Add {

@@ -15,6 +15,7 @@ use model::{
 use crate::{DONE, Outcome, Session, terminal, topics::fetch_model};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Run scenarios on the agent
     ///

@@ -8,6 +8,7 @@ mod transfer;
 use crate::{Outcome, Session};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     #[command(flatten)]
     Notes(notes::Command),

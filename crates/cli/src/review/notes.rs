@@ -9,6 +9,7 @@ use super::scoring::describe_review;
 use crate::{DONE, Outcome, Session, terminal};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Add a private note to a thread; it is never sent
     Note {

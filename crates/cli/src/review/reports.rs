@@ -12,6 +12,7 @@ use crate::{
 };
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Volume, handoffs and reply times of the threads that match; after: and before: set the period
     #[command(after_help = QUERY_HELP)]

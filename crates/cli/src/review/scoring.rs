@@ -18,6 +18,7 @@ use crate::{
 };
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List a random sample of a query's threads; it stays the same until --new
     #[command(after_help = QUERY_HELP)]

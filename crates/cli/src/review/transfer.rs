@@ -19,6 +19,7 @@ use crate::{
 };
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Write the threads that match, or a report on them, to a file or stdout
     #[command(after_help = QUERY_HELP)]
@@ -86,9 +87,7 @@ impl Command {
             }
             Self::Import { files } => {
                 // The selected workspace is never assumed: it may be the live one.
-                let is_named =
-                    std::env::args_os().any(|argument| argument.as_encoded_bytes().starts_with(b"--workspace"));
-                let workspace = session.context.named().filter(|_| is_named).cloned();
+                let workspace = session.named_workspace().cloned();
                 let workspace =
                     workspace.ok_or_else(|| Error::invalid("Say where to import, with --workspace NAME."))?;
                 let imported = session.call_with_progress("Importing", Import { files, workspace }).await?;

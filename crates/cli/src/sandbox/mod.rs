@@ -12,6 +12,7 @@ use self::flags::SettingFlags;
 use crate::{DONE, Outcome, Session, terminal};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Serve a local AssistLoop, with an invented shop, until stopped
     Sandbox(Serve),

@@ -17,6 +17,7 @@ A query is words, \"a phrase\", -word, a OR b, and filters:
   after:2026-11-01   before:last-week   idle:>30d   score:<80";
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List the saved threads that match a query, latest activity first
     #[command(after_help = QUERY_HELP)]
@@ -64,8 +65,8 @@ impl Command {
         let last = loop {
             request.limit = Some(left.min(PAGE));
             left -= left.min(PAGE);
-            let page = session.call(request.clone()).await?;
-            page.hits.iter().try_for_each(|hit| session.print(hit, || describe(hit)))?;
+            let page = session.context.reading_in_place().call(request.clone()).await?;
+            session.print_all(&page.hits, describe)?;
             if page.next.is_none() || left == 0 {
                 break page;
             }

@@ -16,6 +16,7 @@ use crate::{
 };
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Group visitors' questions by meaning, most handoffs first; the model is fetched on first use
     #[command(after_help = QUERY_HELP)]

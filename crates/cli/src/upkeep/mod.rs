@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::{DONE, Outcome, Session, exit_code, terminal};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Check the store, the key, its scopes and the limits
     Doctor {

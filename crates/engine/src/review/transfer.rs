@@ -1,7 +1,9 @@
 //! Export, import, and forgetting a visitor.
 
+use std::path::Path;
+
 use model::{
-    Error, RemoveWorkspace, Result, Source, Time, WorkspaceInfo, WorkspaceName,
+    Error, Result, Source, Time, WorkspaceInfo, WorkspaceName,
     review::{Export, Exported, ForgetVisitor, Forgotten, Import, Imported},
 };
 use review::Destination;
@@ -25,28 +27,23 @@ impl Handle for Export {
 impl Handle for Import {
     async fn handle(self, context: &Context) -> Result<Imported> {
         let (engine, name) = (context.engine(), self.workspace.clone());
-        if engine.home().workspace(&name)?.is_some() {
-            return import(context, self).await;
+        let (files, now, mut progress) = (self.files, Time::now(), reporting(context.job::<Self>()));
+        if let Some(info) = engine.home().workspace(&name)? {
+            let to = if info.source == Source::Archive { Destination::Archive } else { Destination::Synced };
+            let workspace = engine.workspace(&name)?;
+            return blocking(move || Ok(review::import(workspace.store(), &files, to, now, &mut progress)?)).await;
         }
         if name == WorkspaceName::sandbox() {
             return Err(Error::invalid("The name Sandbox is kept for the sandbox. Choose another."));
         }
-        engine.home().add_workspace(&WorkspaceInfo { name: name.clone(), source: Source::Archive })?;
-        let imported = import(context, self).await;
-        if imported.is_ok() {
-            engine.select(&name)?;
-        } else if let Err(error) = context.call(RemoveWorkspace { name }).await {
-            tracing::warn!(%error, "a failed import left an empty archive");
-        }
-        imported
+        let (home, info) = (engine.home().clone(), WorkspaceInfo { name: name.clone(), source: Source::Archive });
+        let fill = move |store: &Path| Ok(review::import_as_new(store, &files, now, &mut progress)?);
+        let imported = blocking(move || home.add_filled_workspace(&info, fill)).await?;
+        // Open, it is backed up on the way out.
+        engine.workspace(&name)?;
+        engine.select(&name)?;
+        Ok(imported)
     }
-}
-
-async fn import(context: &Context, request: Import) -> Result<Imported> {
-    let workspace = context.engine().workspace(&request.workspace)?;
-    let to = if workspace.info().source == Source::Archive { Destination::Archive } else { Destination::Synced };
-    let mut progress = reporting(context.job::<Import>());
-    blocking(move || Ok(review::import(workspace.store(), &request.files, to, Time::now(), &mut progress)?)).await
 }
 
 impl Handle for ForgetVisitor {

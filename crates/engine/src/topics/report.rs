@@ -103,7 +103,9 @@ fn figures(
     let label = typical.question.as_ref().map(|question| one_line(&anonymous(&question.text, typical), LABEL_CHARS));
     let conversations: Vec<_> = members.iter().map(|member| member.asked.id).collect();
     let waits = members.iter().filter_map(|member| member.first_wait).map(|(began, replied)| {
-        office_hours.map_or(replied.since(began), |hours| hours.working_time(began, replied, &calendar.zone)).as_secs()
+        office_hours
+            .map_or(replied.since(began), |hours| hours.working_time(began, replied, &calendar.zone()))
+            .as_secs()
     });
     Some(TopicFigures {
         id: id_of(&conversations),

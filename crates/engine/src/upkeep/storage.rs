@@ -49,16 +49,15 @@ pub(crate) fn open_store(path: &Path) -> Result<Store> {
 /// For a process on its way out, so that nobody waits for a backup to see a result or an inbox.
 pub(crate) async fn back_up_daily(workspace: &Workspace) {
     let (store, source) = (workspace.store().clone(), workspace.info().source.clone());
-    if !store.path().is_some_and(is_marked_damaged) {
-        _ = tokio::task::spawn_blocking(move || back_up_if_older(&store, &source, DAY)).await;
+    let now = Time::now();
+    let is_due = store.backed_up_at().is_none_or(|at| now.since(at) >= DAY || now < at);
+    if is_due && !store.path().is_some_and(is_marked_damaged) {
+        _ = tokio::task::spawn_blocking(move || back_up(&store, &source)).await;
     }
 }
 
-fn back_up_if_older(store: &Store, source: &Source, age: Duration) {
-    let now = Time::now();
-    if store.backed_up_at().is_none_or(|at| now.since(at) >= age || now < at)
-        && let Err(error) = store.back_up(threads_of(source), now)
-    {
+fn back_up(store: &Store, source: &Source) {
+    if let Err(error) = store.back_up(threads_of(source), Time::now()) {
         tracing::warn!(%error, "cannot back up");
     }
 }
@@ -94,7 +93,7 @@ async fn chores(workspace: &Workspace) {
             if check {
                 workspace.store().check()?;
             }
-            back_up_if_older(workspace.store(), &workspace.info().source, Duration::ZERO);
+            back_up(workspace.store(), &workspace.info().source);
             Ok(())
         });
         if let Err(error) = done.await {

@@ -12,13 +12,22 @@ use crate::Time;
 #[derive(Debug, Clone)]
 pub struct Calendar {
     pub now: Time,
-    pub zone: TimeZone,
+    /// `None` for this computer's, which takes a millisecond to look up and which most queries never need.
+    zone: Option<TimeZone>,
 }
 
 impl Calendar {
     /// By this computer's time zone.
     pub fn local(now: Time) -> Self {
-        Self { now, zone: TimeZone::system() }
+        Self { now, zone: None }
+    }
+
+    pub fn in_zone(now: Time, zone: TimeZone) -> Self {
+        Self { now, zone: Some(zone) }
+    }
+
+    pub fn zone(&self) -> TimeZone {
+        self.zone.clone().unwrap_or_else(TimeZone::system)
     }
 
     pub fn today(&self) -> Date {
@@ -26,18 +35,18 @@ impl Calendar {
     }
 
     pub fn day_of(&self, time: Time) -> Date {
-        self.zone.to_datetime(time.timestamp()).date()
+        self.zone().to_datetime(time.timestamp()).date()
     }
 
     /// The first instant of `day`, which is not midnight where a clock change skips it.
     pub fn start_of(&self, day: Date) -> Time {
         let out_of_range = Time::from_micros(if day.year() < 0 { i64::MIN } else { i64::MAX });
-        self.zone.to_timestamp(day.into()).map_or(out_of_range, Time::from)
+        self.zone().to_timestamp(day.into()).map_or(out_of_range, Time::from)
     }
 
     /// The weekday (Monday is 0) and hour on the wall clock at `time`.
     pub fn weekday_and_hour(&self, time: Time) -> (u8, u8) {
-        let local = self.zone.to_datetime(time.timestamp());
+        let local = self.zone().to_datetime(time.timestamp());
         (local.weekday().to_monday_zero_offset().unsigned_abs(), local.hour().unsigned_abs())
     }
 }
@@ -164,7 +173,7 @@ mod tests {
     #[test]
     fn a_day_whose_midnight_is_skipped_starts_at_one() {
         let zone = TimeZone::posix("CST5CDT,M3.2.0/0,M11.1.0/1").unwrap();
-        let calendar = Calendar { now: Time::default(), zone };
+        let calendar = Calendar::in_zone(Time::default(), zone);
         assert_eq!(calendar.start_of(date(2026, 3, 8)), "2026-03-08T01:00:00-04:00".parse().unwrap());
     }
 }

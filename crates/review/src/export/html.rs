@@ -32,7 +32,7 @@ pub fn opening(title: &str, subtitle: &str) -> Markup {
 }
 
 fn when(time: Time, calendar: &Calendar) -> String {
-    calendar.zone.to_datetime(time.timestamp()).strftime("%-d %b %Y, %H:%M").to_string()
+    calendar.zone().to_datetime(time.timestamp()).strftime("%-d %b %Y, %H:%M").to_string()
 }
 
 pub fn thread(record: &Record, calendar: &Calendar) -> Markup {

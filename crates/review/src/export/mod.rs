@@ -148,7 +148,8 @@ impl Job<'_> {
             (false, "") => String::new(),
             (false, query) => format!(" · {query}"),
         };
-        let zone = self.calendar.zone.iana_name().unwrap_or("local time");
+        let zone = self.calendar.zone();
+        let zone = zone.iana_name().unwrap_or("local time");
         format!("{about}{scope} · Made {}; times in {zone}", self.calendar.today().strftime("%-d %b %Y"))
     }
 }

@@ -58,7 +58,7 @@ pub const QUALITY_COLUMNS: &[Column] =
     &[("subject", 15), ("section", 22), ("item", 36), ("value", 24), ("period_before", 24)];
 
 fn local(time: Time, calendar: &Calendar) -> Cell<'static> {
-    Cell::Time(calendar.zone.to_datetime(time.timestamp()))
+    Cell::Time(calendar.zone().to_datetime(time.timestamp()))
 }
 
 fn given(text: &Option<String>) -> Cell<'_> {

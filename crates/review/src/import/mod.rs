@@ -5,7 +5,7 @@
 mod lines;
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         atomic::{AtomicU64, Ordering},
         mpsc,
@@ -23,7 +23,9 @@ use crate::{OnProgress, Record, mask, record::Local};
 
 /// Threads are indexed this many at a time, so that progress is steady and memory flat.
 const INDEX_EVERY: u32 = 2_000;
-const READ_AHEAD: usize = 256;
+/// Threads pass from the parser in parcels, since waking another core for each costs more than parsing it.
+const PARCEL: usize = 64;
+const PARCELS_AHEAD: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Destination {
@@ -39,38 +41,48 @@ pub fn import(
     now: Time,
     progress: OnProgress<'_>,
 ) -> Result<Imported> {
-    let mut imported = Imported::default();
     match to {
-        Destination::Archive => store.write(|tx| {
-            each_record(files, progress, |record| {
-                let id = record.conversation.id;
-                merge_thread(tx, &record, now, &mut imported)?;
-                merge_work(tx, id, record.local, now, &mut imported)?;
-                if imported.read.is_multiple_of(INDEX_EVERY) { tx.settle() } else { Ok(()) }
-            })
-        })?,
-        Destination::Synced => {
-            // Read first, so that a large file does not keep the sync and the outbox from writing.
-            let mut work = Vec::new();
-            each_record(files, progress, |record| {
-                work.push((record.conversation.id, record.local));
-                Ok(())
-            })?;
-            store.write(|tx| {
-                for (id, local) in work {
-                    imported.unknown += u32::from(tx.summary(id)?.is_none());
-                    merge_work(tx, id, local, now, &mut imported)?;
-                }
-                if imported.unknown == imported.read {
-                    let cause = "This workspace's server has sent none of these conversations. Nothing was imported. \
-                                 To read them, import them under a new name, as an archive.";
-                    return Err(Error::invalid(cause).into());
-                }
-                Ok(())
-            })?;
-        }
+        Destination::Archive => store.write(|tx| import_threads(tx, files, now, progress)),
+        Destination::Synced => import_work(store, files, now, progress),
     }
+}
+
+/// Makes a store at `path`, which nothing else may know of yet, and which must be thrown away after an error.
+pub fn import_as_new(path: &Path, files: &[PathBuf], now: Time, progress: OnProgress<'_>) -> Result<Imported> {
+    Store::fill(path, |tx| import_threads(tx, files, now, progress))
+}
+
+fn import_threads(tx: &Tx<'_>, files: &[PathBuf], now: Time, progress: OnProgress<'_>) -> Result<Imported> {
+    let mut imported = Imported::default();
+    each_record(files, progress, |record| {
+        let id = record.conversation.id;
+        merge_thread(tx, &record, now, &mut imported)?;
+        merge_work(tx, id, record.local, now, &mut imported)?;
+        if imported.read.is_multiple_of(INDEX_EVERY) { tx.settle() } else { Ok(()) }
+    })?;
     Ok(imported)
+}
+
+fn import_work(store: &Store, files: &[PathBuf], now: Time, progress: OnProgress<'_>) -> Result<Imported> {
+    // Read first, so that a large file does not keep the sync and the outbox from writing.
+    let mut work = Vec::new();
+    each_record(files, progress, |record| {
+        work.push((record.conversation.id, record.local));
+        Ok(())
+    })?;
+    store.write(|tx| {
+        let mut imported = Imported::default();
+        for (id, local) in work {
+            imported.unknown += u32::from(tx.summary(id)?.is_none());
+            merge_work(tx, id, local, now, &mut imported)?;
+        }
+        if imported.unknown == imported.read {
+            let cause = "This workspace's server has sent none of these conversations. Nothing was imported. \
+                         To read them, import them under a new name, as an archive.";
+            return Err(Error::invalid(cause).into());
+        }
+        Ok(imported)
+    })
 }
 
 /// Parses on another thread, while `each` writes on this one.
@@ -79,19 +91,23 @@ fn each_record(files: &[PathBuf], progress: OnProgress<'_>, mut each: impl FnMut
     let total = files.iter().map(size).sum::<model::Result<u64>>()?;
     let read = AtomicU64::new(0);
     std::thread::scope(|threads| {
-        let (sender, records) = mpsc::sync_channel(READ_AHEAD);
+        let (sender, parcels) = mpsc::sync_channel(PARCELS_AHEAD);
         let read = &read;
         threads.spawn(move || {
-            let send = |path: &PathBuf| lines::read_file(path, read, |record| sender.send(Ok(record)).is_ok());
-            if let Err(error) = files.iter().try_for_each(send) {
-                _ = sender.send(Err(error));
-            }
+            let mut parcel = Vec::new();
+            let mut add = |record| {
+                parcel.push(record);
+                parcel.len() < PARCEL || sender.send(Ok(std::mem::take(&mut parcel))).is_ok()
+            };
+            let all_read = files.iter().try_for_each(|path| lines::read_file(path, read, &mut add));
+            _ = sender.send(all_read.map(|()| parcel));
         });
         let mut any = false;
-        for record in records {
-            each(record?)?;
+        for parcel in parcels {
+            let parcel = parcel?;
+            any |= !parcel.is_empty();
+            parcel.into_iter().try_for_each(&mut each)?;
             progress(read.load(Ordering::Relaxed).min(total), total)?;
-            any = true;
         }
         if any { Ok(()) } else { Err(Error::invalid("There is no conversation to import: the file is empty.").into()) }
     })

@@ -69,7 +69,7 @@ impl Desk {
         let folder = tempfile::tempdir().unwrap();
         let desk = Self {
             store: Store::open(&folder.path().join("store.db")).unwrap(),
-            calendar: Calendar { now: time(NOW), zone: TimeZone::UTC },
+            calendar: Calendar::in_zone(time(NOW), TimeZone::UTC),
             author: Author { reviewer: Reviewer { id: Uuid::new_v4(), name: "Reviewer".into() }, now: time(NOW) },
             folder,
         };

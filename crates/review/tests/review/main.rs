@@ -2,6 +2,7 @@
 
 mod desk;
 mod export;
+mod first_import;
 mod forget;
 mod import;
 mod reports;

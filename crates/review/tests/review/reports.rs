@@ -35,7 +35,7 @@ fn reports_equal_an_independent_count_on_the_corpus() {
         return eprintln!("skipped: {} is not there", corpus.display());
     }
     let mut desk = Desk::new(&[]);
-    desk.calendar.zone = TimeZone::posix(BERLIN).unwrap();
+    desk.calendar = model::query::Calendar::in_zone(desk.calendar.now, TimeZone::posix(BERLIN).unwrap());
     let mut threads: Vec<Value> = Vec::new();
     for file in ["star.jsonl.gz", "crosswoz.jsonl.gz"].map(|name| corpus.join(name)) {
         desk.import_file(&file, Destination::Archive).unwrap();
@@ -43,7 +43,7 @@ fn reports_equal_an_independent_count_on_the_corpus() {
         threads.extend(text.lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap()));
     }
     let at = |it: &Value| it["created_at"].as_str().unwrap().parse::<Timestamp>().unwrap();
-    let day = |it: &Value| desk.calendar.zone.to_datetime(at(it)).date().to_string();
+    let day = |it: &Value| desk.calendar.zone().to_datetime(at(it)).date().to_string();
 
     for (query, from, to) in [("", "0", "9"), ("after:2026-10-12 before:2026-11-09", "2026-10-12", "2026-11-09")] {
         let (mut days, mut handed_off, mut waits) = (BTreeMap::<String, u32>::new(), 0, Vec::new());
@@ -126,7 +126,7 @@ fn the_day_the_clocks_go_back_has_twenty_five_hours() {
     ];
     let mut desk =
         Desk::new(&(1..).zip(began).map(|(number, at)| thread(number, at, &["v Hi", "h Here"])).collect::<Vec<_>>());
-    desk.calendar.zone = TimeZone::posix(BERLIN).unwrap();
+    desk.calendar = model::query::Calendar::in_zone(desk.calendar.now, TimeZone::posix(BERLIN).unwrap());
     let report = desk.report("after:2026-10-24 before:2026-10-27");
     assert_eq!(report.bars(9).iter().map(|day| day.handed_off).collect::<Vec<_>>(), [1, 4, 1]);
     assert_eq!(report.handoffs_by_hour[6][2], 2, "02:30 came twice that Sunday");

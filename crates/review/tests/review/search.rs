@@ -98,7 +98,7 @@ fn the_queue_is_longest_wait_first_and_leaves_out_snoozed_test_and_deleted_threa
 fn days_are_local_and_relative_ones_roll_forward() {
     let mut desk =
         Desk::new(&[thread(1, "2026-11-08T22:59:59Z", &["v a"]), thread(2, "2026-11-08T23:00:00Z", &["v a"])]);
-    desk.calendar.zone = TimeZone::posix(BERLIN).unwrap();
+    desk.calendar = model::query::Calendar::in_zone(desk.calendar.now, TimeZone::posix(BERLIN).unwrap());
     assert_eq!((desk.find("after:2026-11-09"), desk.find("before:2026-11-09")), (vec![2], vec![1]));
     assert_eq!(desk.find("after:last-week"), [2]);
     assert_eq!((desk.find("idle:>9d"), desk.find("idle:<9d")), (vec![2, 1], vec![]));

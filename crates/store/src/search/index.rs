@@ -1,6 +1,9 @@
 //! Keeps one index entry for each thread.
 
-use model::{Role, query::tokenize};
+use std::sync::mpsc::SyncSender;
+
+use model::{Error, Role, query::tokenize};
+use rusqlite::Connection;
 
 use crate::{Result, ThreadKey, Tx, sql::Columns};
 
@@ -9,8 +12,37 @@ pub(super) const END: &str = "¶";
 /// In every entry, to give exclusions something to be taken from.
 pub(super) const EVERY: &str = "∀";
 
+pub(crate) type IndexQueue = SyncSender<IndexWrite>;
+
+/// A change to the entry with this rowid.
+pub(crate) enum IndexWrite {
+    Add(i64, Entry),
+    Remove(i64),
+}
+
+impl IndexWrite {
+    pub(crate) fn apply(self, connection: &Connection) -> Result<()> {
+        const ADD: &str =
+            "INSERT INTO search (rowid, visitor, assistant, human, other, email, who) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        match self {
+            Self::Add(rowid, Entry { visitor, assistant, human, other, email, who }) => {
+                connection.prepare_cached(ADD)?.execute((rowid, visitor, assistant, human, other, email, who))?
+            }
+            Self::Remove(rowid) => connection.prepare_cached("DELETE FROM search WHERE rowid = ?")?.execute([rowid])?,
+        };
+        Ok(())
+    }
+
+    fn send(self, tx: &Tx<'_>) -> Result<()> {
+        match &tx.index_queue {
+            Some(queue) => queue.send(self).map_err(|_| Error::failed("The index could not be made.").into()),
+            None => self.apply(tx.connection),
+        }
+    }
+}
+
 #[derive(Default)]
-struct Entry {
+pub(crate) struct Entry {
     visitor: String,
     assistant: String,
     human: String,
@@ -36,20 +68,14 @@ pub(crate) fn reindex(tx: &Tx<'_>, keys: &[ThreadKey]) -> Result<()> {
     }
     // FTS5 writes out a segment whenever a rowid is lower than the one before.
     rowids.sort_unstable();
-    for (rowid, key) in rowids {
-        let Entry { visitor, assistant, human, other, email, who } = entry(tx, key)?;
-        let sql =
-            "INSERT INTO search (rowid, visitor, assistant, human, other, email, who) VALUES (?, ?, ?, ?, ?, ?, ?)";
-        tx.run(sql, (rowid, visitor, assistant, human, other, email, who))?;
-    }
-    Ok(())
+    rowids.into_iter().try_for_each(|(rowid, key)| IndexWrite::Add(rowid, entry(tx, key)?).send(tx))
 }
 
 pub(crate) fn unindex(tx: &Tx<'_>, key: ThreadKey) -> Result<()> {
     if let Some(rowid) =
         tx.first("SELECT entry FROM search_entries WHERE thread = ?", [key], |row| row.get::<_, i64>(0))?
     {
-        tx.run("DELETE FROM search WHERE rowid = ?", [rowid])?;
+        IndexWrite::Remove(rowid).send(tx)?;
         tx.run("DELETE FROM search_entries WHERE thread = ?", [key])?;
     }
     Ok(())

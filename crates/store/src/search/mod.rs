@@ -6,5 +6,5 @@ mod index;
 mod list;
 mod scope;
 
-pub(crate) use index::{reindex, unindex};
+pub(crate) use index::{IndexQueue, IndexWrite, reindex, unindex};
 pub use scope::Scope;

@@ -1,5 +1,7 @@
 //! Reading threads.
 
+use std::sync::LazyLock;
+
 use model::{
     ChatUser, Conversation, ConversationId, Error, GetThread, Message, Role, Thread, ThreadMessage, ThreadSummary,
     Time,
@@ -73,8 +75,9 @@ impl Db<'_> {
     }
 
     pub(crate) fn keyed_summary(&self, id: ConversationId) -> Result<Option<(ThreadKey, ThreadSummary)>> {
-        let sql = format!("SELECT {SUMMARY_COLUMNS}, t.key FROM threads t WHERE id = ?");
-        self.first(&sql, [Sql(id)], |row| Ok((row.get("key")?, summary_from(row)?)))
+        static SELECT: LazyLock<String> =
+            LazyLock::new(|| format!("SELECT {SUMMARY_COLUMNS}, t.key FROM threads t WHERE id = ?"));
+        self.first(&SELECT, [Sql(id)], |row| Ok((row.get(row.as_ref().column_count() - 1)?, summary_from(row)?)))
     }
 
     pub fn summary(&self, id: ConversationId) -> Result<Option<ThreadSummary>> {

@@ -16,7 +16,7 @@ use tempfile::TempDir;
 
 pub(crate) use self::{
     backups::before_migration,
-    recovery::{note_damage, share},
+    recovery::{beside, note_damage, share},
 };
 pub use self::{
     backups::{Snapshot, Threads},
@@ -26,7 +26,7 @@ pub use self::{
 use crate::{Error, Result};
 
 /// A file operation's failure, with a full disk told as such.
-fn failed_on(path: &Path) -> impl Fn(std::io::Error) -> Error {
+pub(crate) fn failed_on(path: &Path) -> impl Fn(std::io::Error) -> Error {
     move |error| match error.kind() {
         std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => Error::Full,
         _ => model::Error::file(path, error).into(),

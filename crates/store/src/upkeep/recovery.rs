@@ -25,7 +25,7 @@ use crate::{Error, Result, Store};
 const WAIT_FOR_OTHERS: Duration = Duration::from_secs(8);
 const PAGE_BYTES: usize = 4096;
 
-fn beside(store: &Path, suffix: &str) -> PathBuf {
+pub(crate) fn beside(store: &Path, suffix: &str) -> PathBuf {
     let mut path = store.as_os_str().to_owned();
     path.push(suffix);
     path.into()

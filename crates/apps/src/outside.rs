@@ -33,10 +33,13 @@ pub struct OutsideApp {
 impl OutsideApp {
     pub fn new(
         summary: AppSummary,
-        contract: Contract,
+        mut contract: Contract,
         base: BaseUrl,
         credential: model::Result<Option<(Auth, Secret)>>,
     ) -> model::Result<Self> {
+        if let Ok(Some((auth, _))) = &credential {
+            contract.leave_to_credential(auth);
+        }
         Ok(Self { summary, contract, http: http_client(&base)?, base, credential, timeout: TIMEOUT })
     }
 
@@ -61,14 +64,16 @@ impl OutsideApp {
     }
 
     /// An app may quote the request, as in a redirect or an error, and the assistant must not learn the credential.
-    fn without_credential(&self, body: String) -> String {
-        match &self.credential {
-            Ok(Some((_, Secret(secret)))) if secret.len() >= SHORTEST_HIDDEN => {
-                let in_query: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
-                body.replace(secret, "[credential]").replace(&in_query, "[credential]")
-            }
-            _ => body,
-        }
+    fn without_credential(&self, body: String, authorization: Option<&HeaderValue>) -> String {
+        let Ok(Some((_, Secret(secret)))) = &self.credential else { return body };
+        let as_basic = authorization.and_then(|value| value.to_str().ok()?.strip_prefix("Basic "));
+        let password = as_basic.and_then(|_| secret.split_once(':')).map(|(_, password)| password);
+        let secrets = [Some(&**secret), as_basic, password].into_iter().flatten();
+        let quoted = secrets.filter(|secret| secret.len() >= SHORTEST_HIDDEN).flat_map(spellings);
+        quoted.fold(
+            body,
+            |body, quoted| if body.contains(&quoted) { body.replace(&quoted, "[credential]") } else { body },
+        )
     }
 
     fn prepare(&self, request: Request, caller: &Caller) -> Result<RequestBuilder, Failure> {
@@ -79,6 +84,7 @@ impl OutsideApp {
             .http
             .request(method, url)
             .timeout(self.timeout)
+            .headers(request.headers.into_iter().collect())
             .header(header::ACCEPT, "application/json, */*;q=0.5")
             .header("X-Loopdesk-Member", encode(&caller.member))
             .header("X-Loopdesk-Client", encode(&caller.client));
@@ -108,6 +114,14 @@ impl OutsideApp {
     }
 }
 
+/// As it is, in a URL and in JSON, which PHP writes with `\/`.
+fn spellings(secret: &str) -> [String; 5] {
+    let in_query = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+    let quoted = serde_json::json!(secret).to_string();
+    let in_json = &quoted[1..quoted.len() - 1];
+    [secret.into(), in_query, encode(secret), in_json.into(), in_json.replace('/', "\\/")]
+}
+
 #[async_trait]
 impl App for OutsideApp {
     fn summary(&self) -> AppSummary {
@@ -132,7 +146,9 @@ impl App for OutsideApp {
                 root_cause(&error.without_url())
             ))
         };
-        let mut response = self.prepare(request, caller)?.send().await.map_err(failed)?;
+        let request = self.prepare(request, caller)?.build().map_err(|error| Failure::no_answer(root_cause(&error)))?;
+        let authorization = request.headers().get(header::AUTHORIZATION).cloned();
+        let mut response = self.http.execute(request).await.map_err(failed)?;
         let status = response.status().as_u16();
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(failed)? {
@@ -143,6 +159,9 @@ impl App for OutsideApp {
             bytes.extend_from_slice(&chunk);
         }
         let whole = reqwest::Response::from(http::Response::from(response).map(|_| bytes));
-        Ok(Answer { status, body: self.without_credential(whole.text().await.map_err(failed)?) })
+        Ok(Answer {
+            status,
+            body: self.without_credential(whole.text().await.map_err(failed)?, authorization.as_ref()),
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! The MCP client: uses `apps` and `app_api` on any server that has them.
 //!
-//! Invariant: a call is sent again only after the server refused it for want of authorization.
+//! Invariant: a call is sent again only after the server refused it unread: for want of authorization, or because
+//! its session had expired.
 
 mod oauth;
 mod reply;

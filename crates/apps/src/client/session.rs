@@ -15,7 +15,7 @@ use rmcp::{
     },
     service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RequestContext, RunningService},
     transport::{
-        IntoTransport, StreamableHttpClientTransport, auth::AuthClient,
+        IntoTransport, StreamableHttpClientTransport, async_rw::AsyncRwTransport, auth::AuthClient,
         streamable_http_client::StreamableHttpClientTransportConfig,
     },
 };
@@ -23,7 +23,10 @@ use serde_json::{Map, json};
 use tokio::sync::{Mutex, MutexGuard};
 
 use super::oauth::{Browser, Keeper, Vault};
-use crate::server::Server;
+use crate::{MAX_DOCUMENT_BYTES, server::Server};
+
+/// Room for the largest description or answer once it is quoted in a reply. rmcp's own limit is below both.
+const MAX_REPLY_BYTES: usize = 2 * MAX_DOCUMENT_BYTES;
 
 /// A server at a URL.
 pub struct Remote {
@@ -72,11 +75,15 @@ impl Endpoint {
             Self::Local(server) => {
                 let (ours, theirs) = tokio::io::duplex(64 << 10);
                 tokio::spawn(server.clone().serve_one(theirs));
-                return Session::open(lifecycle, ours).await;
+                let (read, write) = tokio::io::split(ours);
+                let transport = AsyncRwTransport::new_client(read, write).with_max_line_length(MAX_REPLY_BYTES);
+                return Session::open(lifecycle, transport).await;
             }
         };
         let http = http_client(&remote.base).map_err(|error| Fault::Broken(error.message))?;
-        let config = StreamableHttpClientTransportConfig::with_uri(&*remote.url);
+        let config = StreamableHttpClientTransportConfig::with_uri(&*remote.url)
+            .max_json_response_size(MAX_REPLY_BYTES)
+            .max_sse_event_size(MAX_REPLY_BYTES);
         if let Some(Secret(token)) = &remote.token {
             return Session::open(
                 lifecycle,

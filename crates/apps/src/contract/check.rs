@@ -1,9 +1,10 @@
 //! Checking a call against the contract.
 
+use http::{HeaderName, HeaderValue};
 use model::apps::{AppCall, Method, plain_text};
 use serde_json::{Map, Value};
 
-use super::{Body, Contract, shape::Shape};
+use super::{Body, Contract, Encoding, Header, shape::Shape};
 use crate::{Failure, route::Path};
 
 const MAX_QUERY_BYTES: usize = 16 << 10;
@@ -20,6 +21,7 @@ pub struct Request {
     pub(crate) query: String,
     /// The parameters of path and query, typed.
     pub(crate) parameters: Map<String, Value>,
+    pub(crate) headers: Vec<(HeaderName, HeaderValue)>,
     pub(crate) body: Option<Payload>,
 }
 
@@ -39,6 +41,9 @@ impl Contract {
         let best = matches.rev().max_by_key(|(operation, _)| operation.route.precedence());
         let (operation, placeholders) = best.ok_or_else(Failure::no_operation)?;
 
+        let headers =
+            operation.headers.iter().map(Header::filled).collect::<Result<_, _>>().map_err(Failure::invalid)?;
+
         let query = call.query.as_deref().unwrap_or_default();
         let query = query.strip_prefix('?').unwrap_or(query);
         if query.len() > MAX_QUERY_BYTES {
@@ -51,6 +56,12 @@ impl Contract {
         let parameters = operation.read_parameters(&self.document, &placeholders, query).map_err(Failure::invalid)?;
 
         let body = match (&operation.body, &call.body) {
+            (Some(body), given) if body.encoding == Encoding::Unsendable && (body.required || given.is_some()) => {
+                return Err(Failure::invalid(format!(
+                    "This operation takes its body as {}, and app_api cannot upload one. Nothing was sent.",
+                    body.media_type
+                )));
+            }
             (Some(body), Some(value)) => Some(body.payload(&self.document, value).map_err(Failure::invalid)?),
             (Some(body), None) if body.required => return Err(Failure::invalid("This operation needs a body.")),
             // Assistants often send `{}` for "nothing".
@@ -66,35 +77,25 @@ impl Contract {
             path: path.encoded.clone(),
             query: query.into(),
             parameters,
+            headers,
             body,
         })
     }
 }
 
 impl Body {
-    pub(super) fn is_json(&self) -> bool {
-        self.media_type.contains("json")
-    }
-
-    pub(super) fn is_form(&self) -> bool {
-        self.media_type.contains("x-www-form-urlencoded")
-    }
-
     fn payload(&self, document: &Value, value: &Value) -> Result<Payload, String> {
-        let structured = self.is_json() || self.is_form();
+        let structured = self.encoding.is_structured();
         // Some assistants quote the JSON that they mean to send.
         let quoted = value.as_str().filter(|_| structured && !Shape::of(document, &self.schema.source).is("string"));
         let unquoted = quoted.and_then(|text| serde_json::from_str(text).ok());
         let value =
             unquoted.filter(|value: &Value| value.is_object() || value.is_array()).unwrap_or_else(|| value.clone());
-        let text = match &value {
-            _ if self.is_json() => value.to_string(),
-            Value::Object(fields) if self.is_form() => form_text(fields),
-            _ if self.is_form() => return Err("The body must be an object of the form's fields.".into()),
-            _ if self.media_type.starts_with("multipart/") => {
-                return Err("app_api cannot send a multipart body.".into());
-            }
-            Value::String(text) => text.clone(),
+        let text = match (self.encoding, &value) {
+            (Encoding::Json, _) => value.to_string(),
+            (Encoding::Form, Value::Object(fields)) => form_text(fields),
+            (Encoding::Form, _) => return Err("The body must be an object of the form's fields.".into()),
+            (_, Value::String(text)) => text.clone(),
             _ => return Err(format!("The body must be a string, which is sent as {}.", self.media_type)),
         };
         if text.len() > MAX_BODY_BYTES {

@@ -57,7 +57,7 @@ fn fields<'a>(document: &'a Value, operation: &'a Operation) -> Vec<(FormField, 
     }
     if let Some(body) = &operation.body {
         let (mut whole, shape) = field("body", FieldPlace::WholeBody, body.required, &body.schema.source);
-        if !body.is_json() && !body.is_form() {
+        if !body.encoding.is_structured() {
             whole.kind = FieldKind::Text;
             fields.push((whole, shape));
         } else if shape.properties.is_empty() {

@@ -95,8 +95,8 @@ fn input_schema(input: &Value) -> Value {
     json!({ "properties": properties, "required": required })
 }
 
-/// An OpenAPI operation that takes the properties of `input`: in the path where it has a placeholder for one or the
-/// property says so with `in`, else in the body, else in the query.
+/// An OpenAPI operation that takes the properties of `input`: in the path where it has a placeholder for one,
+/// else where the property says with `in`, else in the body, else in the query.
 pub(crate) fn operation_object(method: Method, path: &str, input: &Value) -> Value {
     let route = Route::new(path);
     let (mut parameters, mut properties, mut required) = (Vec::new(), Map::new(), Vec::new());
@@ -104,6 +104,8 @@ pub(crate) fn operation_object(method: Method, path: &str, input: &Value) -> Val
         let is_required = input["required"].as_array().is_some_and(|names| names.iter().any(|known| known == name));
         if route.placeholders().any(|placeholder| placeholder == name) {
             parameters.push(json!({ "name": name, "in": "path", "required": true, "schema": schema }));
+        } else if matches!(schema["in"].as_str(), Some("header" | "cookie")) {
+            parameters.push(json!({ "name": name, "in": schema["in"], "required": is_required, "schema": schema }));
         } else if !method.takes_body() || schema["in"] == "query" {
             parameters.push(json!({ "name": name, "in": "query", "required": is_required, "schema": schema }));
         } else {

@@ -4,7 +4,9 @@
 
 mod check;
 mod form;
+mod header;
 mod listed;
+mod media;
 mod openapi;
 mod query;
 mod schema;
@@ -21,6 +23,7 @@ use sha2::{Digest, Sha256};
 
 pub use self::check::Request;
 pub(crate) use self::listed::operation_object;
+use self::{header::Header, media::Encoding};
 use crate::route::Route;
 
 pub const MAX_DOCUMENT_BYTES: usize = 32 << 20;
@@ -37,6 +40,8 @@ struct Operation {
     listing: AppOperation,
     route: Route,
     parameters: Vec<Parameter>,
+    /// Only the required ones.
+    headers: Vec<Header>,
     /// Nothing is known of its query, so any is passed on.
     open_query: bool,
     body: Option<Body>,
@@ -55,6 +60,7 @@ struct Parameter {
 struct Body {
     required: bool,
     media_type: String,
+    encoding: Encoding,
     schema: Schema,
 }
 
@@ -106,6 +112,16 @@ impl Contract {
     /// JSON that [`Contract::read`] makes this contract of again.
     pub fn to_json(&self) -> String {
         self.published().map_or_else(|| serde_json::json!(self.operations()).to_string(), Value::to_string)
+    }
+
+    /// Stops asking the caller for the parameter that the credential fills.
+    pub(crate) fn leave_to_credential(&mut self, auth: &Auth) {
+        for operation in &mut self.operations {
+            operation.headers.retain(|header| !header.is_filled_by(auth));
+            for parameter in operation.parameters.iter_mut().filter(|parameter| !parameter.in_path) {
+                parameter.required &= !matches!(auth, Auth::Query(name) if *name == parameter.name);
+            }
+        }
     }
 
     /// Where the contract says a credential goes.

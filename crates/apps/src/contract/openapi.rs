@@ -8,12 +8,14 @@ use model::{
 use serde_json::{Value, json};
 
 use super::{
-    Body, Operation, Parameter, Schema, form,
+    Body, Header, MAX_DOCUMENT_BYTES, Operation, Parameter, Schema, form, media,
     schema::{Bundle, follow},
 };
 use crate::route::Route;
 
 const MAX_DESCRIPTION_CHARS: usize = 600;
+const MAX_OPERATIONS: usize = 20_000;
+const MAX_PARAMETERS: usize = 500;
 
 pub(super) fn operations(document: &Value) -> Result<Vec<Operation>> {
     let version = model::apps::plain_text(&document["openapi"]);
@@ -23,14 +25,24 @@ pub(super) fn operations(document: &Value) -> Result<Vec<Operation>> {
     let mut operations = Vec::new();
     // One bundle for all, so that each shared schema's references are followed once.
     let mut references = Bundle::new(document);
+    // Each operation keeps its own copy of the parameters and the body that it refers to.
+    let mut copied = 0;
     for (path, item) in document["paths"].as_object().into_iter().flatten().filter(|(key, _)| !key.starts_with("x-")) {
         let item = follow(document, item).map_err(|cause| Error::invalid(format!("{path}: {cause}")))?;
         for (method, object) in item.as_object().into_iter().flatten() {
             let Ok(method) = method.parse() else { continue };
+            if operations.len() == MAX_OPERATIONS {
+                return Err(Error::invalid(format!("The description has more than {MAX_OPERATIONS} operations.")));
+            }
             let operation = read(document, method, path, item, object).and_then(|operation| {
                 let parameters = operation.parameters.iter().map(|parameter| &parameter.schema);
                 for schema in parameters.chain(operation.body.iter().map(|body| &body.schema)) {
                     references.add(&schema.source)?;
+                    copied += schema.source.to_string().len() + size_of::<Parameter>();
+                }
+                if copied > MAX_DOCUMENT_BYTES {
+                    let limit = MAX_DOCUMENT_BYTES >> 20;
+                    return Err(format!("The parameters and bodies up to here come to more than {limit} MB."));
                 }
                 Ok(operation)
             });
@@ -45,9 +57,18 @@ pub(super) fn operations(document: &Value) -> Result<Vec<Operation>> {
 
 fn read(document: &Value, method: Method, path: &str, item: &Value, object: &Value) -> Result<Operation, String> {
     let route = Route::new(path);
-    let mut parameters: Vec<Parameter> = Vec::new();
-    for declared in [item, object].into_iter().filter_map(|owner| owner["parameters"].as_array()).flatten() {
-        let Some(new) = parameter(follow(document, declared)?) else { continue };
+    let (mut parameters, mut headers) = (Vec::<Parameter>::new(), Vec::<Header>::new());
+    let declared = [item, object].into_iter().filter_map(|owner| owner["parameters"].as_array()).flatten();
+    if declared.clone().count().max(route.placeholders().count()) > MAX_PARAMETERS {
+        return Err(format!("It has more than {MAX_PARAMETERS} parameters."));
+    }
+    for declared in declared {
+        let declared = follow(document, declared)?;
+        if let Some(new) = Header::read(document, declared) {
+            headers.retain(|old| !old.is_same(&new));
+            headers.extend(new.required.then_some(new));
+        }
+        let Some(new) = parameter(declared) else { continue };
         parameters.retain(|old| (&old.name, old.in_path) != (&new.name, new.in_path));
         if !new.in_path || route.placeholders().any(|name| name == new.name) {
             parameters.push(new);
@@ -67,14 +88,14 @@ fn read(document: &Value, method: Method, path: &str, item: &Value, object: &Val
         description: text(&object["summary"]).or_else(|| text(&object["description"])),
         input: None,
     };
-    let mut operation = Operation { listing, route, parameters, open_query: false, body };
+    let mut operation = Operation { listing, route, parameters, headers, open_query: false, body };
     if object["x-automation"] == true {
         operation.listing.input = Some(form::input(document, &operation));
     }
     Ok(operation)
 }
 
-/// `None` for a header or cookie, which `app_api` has no field for.
+/// `None` for a header or cookie.
 fn parameter(object: &Value) -> Option<Parameter> {
     let in_path = match object["in"].as_str()? {
         "path" => true,
@@ -100,17 +121,13 @@ fn parameter(object: &Value) -> Option<Parameter> {
 }
 
 fn body(object: &Value) -> Option<Body> {
-    let preference = |media_type: &str| match media_type {
-        "application/json" => 0,
-        _ if media_type.contains("json") || media_type.ends_with("/*") => 1,
-        _ if media_type.contains("x-www-form-urlencoded") => 2,
-        _ if media_type.starts_with("multipart/") => 4,
-        _ => 3,
-    };
-    let (media_type, media) = object["content"].as_object()?.iter().min_by_key(|(key, _)| preference(key))?;
+    let choices = object["content"].as_object()?.iter().map(|(declared, media)| (media::choose(declared), media));
+    let ((media_type, encoding), media) =
+        choices.min_by_key(|((media_type, encoding), _)| (*encoding, *media_type != "application/json"))?;
     Some(Body {
         required: object["required"] == true,
-        media_type: if media_type.contains('*') { "application/json".into() } else { media_type.clone() },
+        media_type: media_type.into(),
+        encoding,
         schema: Schema::new(&media["schema"]),
     })
 }

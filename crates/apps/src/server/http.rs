@@ -14,8 +14,9 @@ use axum::{
 };
 use http::{StatusCode, header};
 use model::{Error, Result, Secret};
-use rmcp::transport::streamable_http_server::{
-    StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
+use rmcp::transport::{
+    async_rw::DEFAULT_MAX_LINE_LENGTH,
+    streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager},
 };
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
@@ -59,9 +60,11 @@ impl HttpServer {
 
     pub async fn run(self) -> Result<()> {
         let Self { listener, address, gate } = self;
+        // As large a request as on stdio: a body within our limit triples where its client escapes all but ASCII.
         let config = StreamableHttpServerConfig::default()
             .with_allowed_hosts(["localhost".into(), address.ip().to_string()])
             .with_allowed_origins([format!("http://{address}"), format!("http://localhost:{}", address.port())])
+            .with_max_request_body_bytes(DEFAULT_MAX_LINE_LENGTH)
             .with_json_response(true);
         let server = gate.server.clone();
         let service =

@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
-use apps::{Contract, client::Client};
+use apps::{App, Contract, OutsideApp, client::Client};
 use axum::{
     Router,
     response::{IntoResponse, Redirect},
 };
 use http::StatusCode;
-use model::apps::{Auth, Outcome};
+use model::{
+    Secret,
+    apps::{Auth, Outcome},
+};
 use serde_json::json;
 
 use crate::support::{Desk, Mock, call, document, outside, serve};
@@ -62,6 +65,62 @@ async fn a_credential_that_the_app_quotes_does_not_reach_the_assistant() {
     let mock = Mock::answering(|| (StatusCode::FOUND, "See /new?key=me%3As3cret (me:s3cret)").into_response()).await;
     let answer = Desk::with(outside(&mock.url, PETS, Auth::Query("key".into()))).send("GET pets", None).await;
     assert_eq!(answer.text, "HTTP 302: See /new?key=[credential] ([credential])\nRedirects are not followed.");
+}
+
+#[tokio::test]
+async fn a_credential_is_hidden_as_basic_auth_and_json_spell_it() {
+    const ECHO: &str = r#"{"header":"Basic am86cGFzcy93b3JkIjE=","password":"pass\/word\"1","user":"jo"}"#;
+    let mock = Mock::answering(|| ECHO.into_response()).await;
+    let credential = Ok(Some((Auth::Basic, Secret("jo:pass/word\"1".into()))));
+    let (summary, contract) = (mock.app(PETS).summary(), Contract::read(PETS).unwrap());
+    let app = OutsideApp::new(summary, contract, mock.url.parse().unwrap(), credential).unwrap();
+    let answer = Desk::with(app).send("GET pets", None).await;
+    assert_eq!(answer.text, r#"{"header":"Basic [credential]","password":"[credential]","user":"jo"}"#);
+}
+
+#[tokio::test]
+async fn a_required_header_is_filled_by_the_contract_or_the_credential_or_nothing_is_sent() {
+    let needs =
+        |place: &str, name: &str, schema| json!({ "name": name, "in": place, "required": true, "schema": schema });
+    let shared = json!([needs("header", "X-Tenant", json!({}))]);
+    let own = json!([
+        { "name": "x-tenant", "in": "header" },
+        needs("header", "X-Version", json!({ "default": 2 })),
+        needs("header", "X-Format", json!({ "enum": ["full"] })),
+        needs("header", "X-Key", json!({})),
+        needs("header", "Accept", json!({})),
+        needs("header", "Host", json!({ "default": "elsewhere" })),
+    ]);
+    let paths = json!({
+        "/pets": { "parameters": shared, "get": { "parameters": own }, "post": {} },
+        "/me": { "get": { "parameters": [needs("cookie", "session", json!({}))] } },
+        "/key": { "get": { "parameters": [needs("query", "key", json!({}))] } },
+    });
+    let (mock, description) = (Mock::start().await, document(paths, json!({})));
+    let desk = |auth: &str| Desk::with(outside(&mock.url, &description, auth.parse().unwrap()));
+
+    for (line, cause) in
+        [("POST pets", "the header X-Tenant"), ("GET pets", "the header X-Key"), ("GET me", "the cookie session")]
+    {
+        let text = desk("bearer").send(line, None).await.text;
+        assert!(text.starts_with("HTTP 400") && text.contains(cause), "{text}");
+    }
+    assert!(mock.take().is_empty());
+
+    assert!(desk("header:x-key").send("GET pets", None).await.ok);
+    let headers = mock.take().remove(0).headers;
+    assert_eq!(
+        ["x-version", "x-format", "x-key"].map(|name| headers[name].to_str().unwrap()),
+        ["2", "full", "me:s3cret"]
+    );
+    assert_ne!(headers["host"], "elsewhere");
+    assert!(desk("cookie:session").send("GET me", None).await.ok && desk("query:key").send("GET key", None).await.ok);
+}
+
+#[tokio::test]
+async fn an_answer_within_the_limit_arrives_however_much_quoting_swells_it() {
+    let mock = Mock::answering(|| "\"".repeat(8 << 20).into_response()).await;
+    assert_eq!(Desk::with(mock.app(PETS)).send("GET pets", None).await.text.len(), 8 << 20);
 }
 
 #[tokio::test]

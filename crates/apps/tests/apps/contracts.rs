@@ -117,6 +117,42 @@ async fn a_form_body_is_sent_as_a_form() {
     assert_eq!(mock.take()[0].body, "user=a%26b&ids=1&ids=2");
 }
 
+#[tokio::test]
+async fn a_body_is_written_as_its_media_type_or_refused_before_any_request() {
+    let mock = Mock::start().await;
+    let send = async |media_type: &str, body| {
+        let content = json!({ "required": true, "content": { media_type: {} } });
+        let description = document(json!({ "/a": { "post": { "requestBody": content } } }), json!({}));
+        Desk::with(mock.app(&description)).send("POST a", body).await.text
+    };
+    for (declared, sent_as, sent) in [
+        ("application/x-ndjson", "application/x-ndjson", "a\nb"),
+        ("text/*", "text/plain", "a\nb"),
+        ("*/*", "application/json", r#""a\nb""#),
+        ("Application/Problem+JSON; charset=utf-8", "Application/Problem+JSON; charset=utf-8", r#""a\nb""#),
+    ] {
+        send(declared, Some("a\nb".into())).await;
+        let request = mock.take().remove(0);
+        assert_eq!((request.headers["content-type"].to_str().unwrap(), &*request.body), (sent_as, sent));
+    }
+    for (declared, body) in
+        [("multipart/form-data", None), ("multipart/form-data", Some(json!({}))), ("image/*", Some("a".into()))]
+    {
+        let text = send(declared, body).await;
+        assert!(text.starts_with("HTTP 400") && text.contains("cannot upload"), "{text}");
+    }
+    assert!(mock.take().is_empty());
+}
+
+#[test]
+fn a_small_description_that_its_references_would_swell_is_refused() {
+    let body = json!({ "content": { "application/json": { "schema": { "description": "x".repeat(1 << 20) } } } });
+    let shared = json!({ "post": { "requestBody": { "$ref": "#/components/schemas/Body" } } });
+    let paths = (0..33).map(|number| (format!("/{number}"), shared.clone())).collect();
+    let refusal = Contract::read(&document(Value::Object(paths), json!({ "Body": body }))).err().unwrap();
+    assert!(refusal.message.contains("more than 32 MB"), "{refusal}");
+}
+
 #[test]
 fn yaml_is_read_as_1_2_with_its_numeric_keys() {
     let yaml = "openapi: 3.0\npaths:\n  /a:\n    get:\n      parameters: [{name: on, in: query, schema: {enum: [yes, no]}}]\n      responses: {200: {description: ok}}\n";

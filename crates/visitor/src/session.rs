@@ -80,6 +80,10 @@ impl Session {
         }
     }
 
+    pub(crate) fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
     /// The polled messages from `mark` on.
     pub(crate) fn since(&self, mark: Mark) -> &[Message] {
         let start = match mark {

@@ -8,6 +8,10 @@ use csv::{ReaderBuilder, StringRecord};
 use encoding_rs_io::DecodeReaderBytes;
 
 const MOST_BYTES: u64 = 32 << 20;
+/// A cell takes far more memory than its separator takes in the file.
+const MOST_CELLS: usize = 2_000_000;
+/// As in Excel.
+const MOST_COLUMNS: usize = 16_384;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How many rows of title and notes may stand above the header.
 const ROWS_ABOVE: usize = 20;
@@ -20,6 +24,8 @@ pub enum Unreadable {
     Encoding,
     #[error("It is larger than the limit of {0} MB.")]
     TooLarge(u64),
+    #[error("It has more than {MOST_CELLS} cells. Leave out the columns that are not used, or split it up.")]
+    TooManyCells,
     /// With the cells of the likeliest header.
     #[error("No row names the columns.")]
     NoHeader(Vec<String>),
@@ -66,9 +72,20 @@ pub fn read<C>(file: impl Read, columns: impl Fn(&[String]) -> Option<C>) -> Res
     };
     // With one column nothing is separated, so a comma is text.
     let separator = if header.cells.len() == 1 { 0 } else { separator };
-    let mut rows: Vec<_> = rows(&text, separator).filter(|row| row.line > header.line && row.width() > 0).collect();
+    let body = rows(&text, separator).filter(|row| row.line > header.line && row.width() > 0);
+    let (mut rows, mut cells) = (Vec::new(), 0);
+    for row in body {
+        cells += row.cells.len();
+        if cells > MOST_CELLS + 1 {
+            return Err(Unreadable::TooManyCells);
+        }
+        rows.push(row);
+    }
     if let Some(last) = rows.pop().filter(|last| last.cells != [END]) {
         return Err(Unreadable::Row { line: last.line, cause: "A quotation mark opens a cell and none closes it." });
+    }
+    if let Some(row) = rows.iter().chain([&header]).find(|row| row.cells.len() > MOST_COLUMNS) {
+        return Err(Unreadable::Row { line: row.line, cause: "It has more cells than a spreadsheet has columns." });
     }
     if let Some(row) = rows.iter().find(|row| row.width() > header.width()) {
         let cause = "It has more cells than the header. Put a text that holds the separator in quotation marks.";
@@ -97,7 +114,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         // A record's position is where the one before it ended, ahead of any blank lines.
         let (byte, line) = record.position().map_or((0, 1), |position| (position.byte(), position.line()));
         let blank = text.bytes().skip(byte as usize).take_while(|&byte| byte == b'\n').count();
-        let cells = record.iter().map(|cell| model::trim_content(cell).to_owned()).collect();
+        let cells = record.iter().take(MOST_COLUMNS + 1).map(|cell| model::trim_content(cell).to_owned()).collect();
         Row { line: line as u32 + blank as u32, cells }
     })
 }

@@ -106,13 +106,12 @@ fn the_visitor_app_leaves_a_lead_but_cannot_write_as_a_real_customer() {
     );
     call(&home, "Visitor", &format!("POST {chat}"), Some(json!({ "content": "I'd like a demo" })));
     let asked = call(&home, "Visitor", &format!("GET {chat}"), None);
+    let action = format!("{chat}/{}/action-result", asked["pending_action"]["id"].as_str().unwrap());
+    let empty = r#"{"action":"collect_lead","result":[{"name":" "},{"email":""}]}"#;
+    home.cli(&["apps", "call", "Visitor", "POST", &action, "--body", empty]).assert().code(1);
+    assert_eq!(service.requests_to(sandbox::Endpoint::ActionResult), 0);
     let lead = json!({ "action": "collect_lead", "result": [{ "name": "Jane Doe" }, { "email": "jane@example.com" }] });
-    call(
-        &home,
-        "Visitor",
-        &format!("POST {chat}/{}/action-result", asked["pending_action"]["id"].as_str().unwrap()),
-        Some(lead),
-    );
+    call(&home, "Visitor", &format!("POST {action}"), Some(lead));
 
     let after = call(&home, "Visitor", &format!("GET {chat}?seen={}", asked["message_count"]), None);
     assert!(after["pending_action"].is_null());

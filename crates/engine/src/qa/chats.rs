@@ -8,7 +8,7 @@ use model::{
     ApiError, ApiErrorKind, ConversationId, Error, ErrorKind, RefreshThread, Result, Time, check_content,
     qa::{
         AnswerAction, Chat, ChatStart, Identity, IsOwnChat, ListChatRequests, PollChat, Reply, RequestRecord,
-        ResumeChat, SendVisitorMessage, StartChat,
+        ResumeChat, SendVisitorMessage, StartChat, action_of, check_answer,
     },
 };
 use parking_lot::Mutex;
@@ -204,8 +204,12 @@ impl Handle for AnswerAction {
     async fn handle(self, context: &Context) -> Result<Chat> {
         let Self { id, message, result } = self;
         let mut session = writable_session(context, id).await?;
-        if session.chat().answer_to(message).is_some() {
+        let chat = session.chat();
+        if chat.answer_to(message).is_some() {
             return Err(Error::invalid("This action has been answered already."));
+        }
+        if let Some(action) = chat.messages.iter().find(|asking| asking.id == message).and_then(action_of) {
+            check_answer(&action, &result)?;
         }
         session.answer(message, result).await.map_err(explain_write)?;
         context.write(move |tx| tx.mark_action_answered(id, message)).await?;

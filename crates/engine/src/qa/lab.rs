@@ -18,7 +18,11 @@ use model::{
 use store::Db;
 use visitor::scenario::{ScenarioFile, find_files, read_text};
 
-use super::{examples::EXAMPLES, subject::read_setup};
+use super::{
+    examples::EXAMPLES,
+    listing::{Listing, Listings},
+    subject::read_setup,
+};
 use crate::{Context, Handle, Workspace, blocking};
 
 const LONGEST_FILE_STEM: usize = 48;
@@ -47,9 +51,9 @@ fn with_setup_checked(mut file: ScenarioFile) -> ScenarioFile {
 }
 
 /// The latest results of a file's cases, those that most need a look first.
-fn standing(db: &Db<'_>, file: &ScenarioFile) -> store::Result<Vec<Latest>> {
+fn standing(db: &Db<'_>, file: &Listing) -> store::Result<Vec<Latest>> {
     let told = [Outcome::Passed, Outcome::Failed, Outcome::Error, Outcome::Skipped];
-    let latest = file.cases.iter().filter_map(|case| db.latest_result(&case.key, &told).transpose());
+    let latest = file.keys.iter().filter_map(|key| db.latest_result(key, &told).transpose());
     let mut latest = latest.collect::<store::Result<Vec<_>>>()?;
     latest.sort_by_key(|latest| (latest.result.outcome, !latest.result.is_unsteady()));
     Ok(latest)
@@ -67,23 +71,18 @@ async fn announce(context: &Context) -> Result<()> {
 
 impl Handle for GetLab {
     async fn handle(self, context: &Context) -> Result<Lab> {
-        let folder = folder(&context.workspace()?).await?;
-        context
+        let workspace = context.workspace()?;
+        let (folder, listings) = (folder(&workspace).await?, workspace.state::<Listings>());
+        let paths = [folder.clone()];
+        let files: Vec<_> =
+            blocking(move || Ok(find_files(&paths)?.iter().map(|path| listings.of(path)).collect())).await?;
+        workspace
             .read(move |db| {
                 let (mut scenarios, mut all) = (Vec::new(), Vec::new());
-                for path in find_files(std::slice::from_ref(&folder))? {
-                    let file = load(&path, None);
-                    let (latest, first) = (standing(db, &file)?, file.cases.first());
-                    scenarios.push(ScenarioEntry {
-                        tags: first.map(|case| case.scenario.tags.clone()).unwrap_or_default(),
-                        steps: first.map_or(0, |case| case.scenario.step_count()),
-                        rows: first.and_then(|case| case.row).map(|_| file.cases.len() as u32),
-                        tally: Tally::of(latest.iter().map(|latest| &latest.result)),
-                        worst: latest.first().cloned(),
-                        path,
-                        name: file.name,
-                        mistakes: file.mistakes,
-                    });
+                for file in files {
+                    let latest = standing(db, &file)?;
+                    let tally = Tally::of(latest.iter().map(|latest| &latest.result));
+                    scenarios.push(ScenarioEntry { tally, worst: latest.first().cloned(), ..file.entry.clone() });
                     all.extend(latest.into_iter().map(|latest| latest.result));
                 }
                 Ok(Lab { folder, scenarios, tally: Tally::of(&all), last_run: db.runs(1)?.pop() })
@@ -94,7 +93,9 @@ impl Handle for GetLab {
 
 impl Handle for ListCases {
     async fn handle(self, context: &Context) -> Result<Vec<Latest>> {
-        context.read(move |db| standing(db, &load(&self.path, None))).await
+        let listings = context.workspace()?.state::<Listings>();
+        let file = blocking(move || Ok(listings.of(&self.path))).await?;
+        context.read(move |db| standing(db, &file)).await
     }
 }
 

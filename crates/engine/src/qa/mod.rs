@@ -4,6 +4,7 @@ mod chats;
 mod examples;
 mod history;
 mod lab;
+mod listing;
 mod recording;
 mod runs;
 mod secret;

@@ -1,14 +1,18 @@
 //! Planning a run, running it, and cleaning up after one that was killed.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use model::{
-    Budget, Error, Result, Time,
+    Budget, CancelJob, Error, Operation, Result, Time,
     qa::{CaseFinished, CaseResult, CleanUpTests, Outcome, PlanRun, Run, RunId, RunPlan, RunScenarios, Tally},
     review::words::counted,
 };
 use store::Store;
 use tokio::sync::mpsc;
+use tokio_util::task::TaskTracker;
 use visitor::{
     run::{self, Ended, Ending, Plan, Runner, USUAL_PARALLEL},
     scenario::{Case, find_files},
@@ -19,13 +23,34 @@ use super::{
     lab,
     subject::{Subject, private_sandbox},
 };
-use crate::{Context, Handle, Job, blocking, topics::Model};
+use crate::{Context, Engine, Handle, Job, blocking, topics::Model};
 
 const MOST_REPEATS: u32 = 1000;
 const MOST_PARALLEL: u32 = 500;
 const MOST_MISTAKES_SHOWN: usize = 20;
 /// The share of the Write limit that a run takes at most.
 const PACE: f64 = 0.9;
+/// How long a quit waits for a server that is slow to close the test conversations.
+const TIME_TO_CLOSE: Duration = Duration::from_secs(10);
+
+/// This process's runs.
+#[derive(Default)]
+struct Running(TaskTracker);
+
+impl Engine {
+    /// Stops every run, and waits until its test conversations are closed and its results saved.
+    pub async fn end_test_runs(&self) {
+        let running = self.state::<Running>();
+        if running.0.is_empty() {
+            return;
+        }
+        let _ = self.context(None).call(CancelJob { job: RunScenarios::NAME.into() }).await;
+        running.0.close();
+        if tokio::time::timeout(TIME_TO_CLOSE, running.0.wait()).await.is_err() {
+            tracing::warn!("test conversations may be left open");
+        }
+    }
+}
 
 /// Reads and checks every file. One mistake anywhere, and nothing is sent.
 async fn plan(context: &Context, subject: &Subject, request: &RunScenarios) -> Result<Plan> {
@@ -126,7 +151,9 @@ impl Handle for RunScenarios {
         let total = plan.case_count();
         job.progress(0, Some(total as u64));
         // On its own task, so that its conversations are closed even if the caller goes away.
-        let running = tokio::spawn(async move { runner.run(&plan, ended).await });
+        let tracker = context.engine().state::<Running>();
+        let _until_saved = tracker.0.token();
+        let running = tracker.0.spawn(async move { runner.run(&plan, ended).await });
         let stop_when_dropped = stop.drop_guard();
         let kept = keep_results(context, &subject, &job, results, total).await;
         drop(stop_when_dropped);

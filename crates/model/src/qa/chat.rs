@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{
-    Action, ActionResult, Conversation, ConversationId, Message, MessageId, Origin, Secret, Thread, operations,
+    Action, ActionResult, Conversation, ConversationId, Error, Message, MessageId, Origin, Result, Secret, Thread,
+    operations,
 };
 
 /// Who is chatting. The default is an anonymous visitor.
@@ -109,6 +110,17 @@ pub fn action_result(slug: String, action: &Action, fields: impl IntoIterator<It
         result: fields.into_iter().map(|field| Map::from_iter([field])).collect(),
         agent_action_uuid: action.uuid.clone().filter(|uuid| uuid::Uuid::try_parse(uuid).is_ok()),
     }
+}
+
+/// Refuses a form with nothing in it, which would be a real lead that nobody can follow up. The API does not say which
+/// fields are required, so one that is partly filled goes.
+pub fn check_answer(action: &Action, result: &ActionResult) -> Result<()> {
+    let is_blank =
+        |value: &Value| value.is_null() || value.as_str().is_some_and(|text| crate::trim_content(text).is_empty());
+    if !action.fields.is_empty() && result.result.iter().flat_map(Map::values).all(is_blank) {
+        return Err(Error::invalid(format!("Fill in the form first: {}.", action.fields.join(", "))));
+    }
+    Ok(())
 }
 
 /// Creates a conversation as a visitor. It is a real one: a handoff in it alerts the team.

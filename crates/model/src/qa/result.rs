@@ -67,7 +67,7 @@ pub struct Failure {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TurnReport {
     pub asked: String,
-    /// As much as had come when the turn's checks were decided.
+    /// As much as had come when the next step was taken, or the last check decided.
     pub reply: String,
     pub reply_ms: Option<u32>,
     /// The answer in the conversation that the scenario was made from.

@@ -31,7 +31,7 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
 static DETAIL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x)
-          (?<email>[A-Za-z0-9_.+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+)
+          (?<email>[\p{Latin}0-9_.+-]+(?:'[\p{Latin}0-9_.+-]+)?@[\p{Latin}0-9-]+(?:\.[\p{Latin}0-9-]+)+)
         | (?<iban>\b[A-Z]{2}[0-9]{2}(?:\ ?[A-Z0-9]{4}){3,7}(?:\ ?[0-9]{1,3})?\b)
         | (?<date>\b(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[.-][0-9]{1,2}[.-][0-9]{4})\b)
         | (?<address>\b[0-9]{1,5}\ (?:\p{Lu}\p{L}+\ ){1,3}(?i:street|st|road|rd|avenue|ave|lane|drive|boulevard|blvd|way|court|place)\b)

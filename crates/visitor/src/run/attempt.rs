@@ -4,12 +4,11 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use assistloop::{ActionResult, ApiError, ApiErrorKind, Budget, MessageId, Mode, Priority, Status, Update};
+use assistloop::{ApiError, ApiErrorKind, Budget, Priority, Status, Update};
 use meaning::Embedder;
 use model::{
     Error, TEST_VISITOR_PREFIX,
-    apps::FetchActionResult,
-    qa::{Attempt, Chat, Outcome, Reply, StepReport, TurnReport, Visitor, action_of, action_result},
+    qa::{Attempt, Chat, Outcome, Reply, StepReport, TurnReport, Visitor},
 };
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -18,22 +17,23 @@ use uuid::Uuid;
 use super::{
     Stage,
     halt::{Halt, failed, is_outage, judge, no_conversation, refusal_in_words},
+    haste::Haste,
+    step,
     turn::Turn,
 };
 use crate::{
     Line, Session, Timeline, introduce, milliseconds,
-    scenario::{Act, Check, Expectation, Scenario, Step},
+    scenario::{Act, Check, Expectation, Nature, Scenario, Step},
     session::Mark,
 };
-
-/// A poll this recent still shows where the next turn begins.
-const FRESH: Duration = Duration::from_millis(100);
 
 pub(super) struct Finished {
     pub attempt: Attempt,
     /// The fault of the service that ended it.
     pub outage: Option<Error>,
     pub left_open: u32,
+    /// It hurried, and its verdict cannot be trusted.
+    pub is_in_doubt: bool,
 }
 
 pub(super) struct Walk<'a> {
@@ -48,6 +48,9 @@ pub(super) struct Walk<'a> {
     /// The present one last. The flag is set while a write may have left it open, whatever the session knows.
     sessions: Vec<(Session, bool)>,
     turn: Option<Turn<'a>>,
+    /// The negative checks that the turn has passed so far.
+    forbidding: Vec<&'a Expectation>,
+    haste: Option<Haste>,
     turns: Vec<TurnReport>,
     /// What `means` measured, by step.
     scores: HashMap<u32, String>,
@@ -63,6 +66,7 @@ impl<'a> Walk<'a> {
         line: Line,
         stop: &'a CancellationToken,
         embedder: Option<Arc<Embedder>>,
+        may_hurry: bool,
     ) -> Self {
         let label = scenario.visitor.id.as_ref().map(|id| format!("-{id}")).unwrap_or_default();
         let id = format!("{TEST_VISITOR_PREFIX}{}{label}", Uuid::new_v4().simple());
@@ -79,6 +83,8 @@ impl<'a> Walk<'a> {
             admitted,
             sessions,
             turn,
+            forbidding: Vec::new(),
+            haste: may_hurry.then(Haste::default),
             turns,
             scores,
             refusal,
@@ -95,6 +101,13 @@ impl<'a> Walk<'a> {
                 break;
             }
         }
+        let is_in_doubt = match &halted {
+            None | Some((_, Halt::Failed(_))) => self.is_in_doubt().await.unwrap_or_else(|halt| {
+                halted = steps.last().map(|last| (last, halt));
+                false
+            }),
+            Some(_) => false,
+        };
         self.end_turn();
         let milliseconds = milliseconds(began.elapsed());
         let chat = self.sessions.iter().map(|(session, _)| session.chat()).reduce(|earlier, mut chat| {
@@ -119,23 +132,34 @@ impl<'a> Walk<'a> {
         let steps = steps.iter().filter(|step| step.number > 0 || at == 0).map(report).collect();
         let requests = self.timeline.records();
         let attempt = Attempt { outcome, milliseconds, steps, failure, turns: self.turns, chat, requests };
-        Finished { attempt, outage, left_open: self.left_open }
+        Finished { attempt, outage, left_open: self.left_open, is_in_doubt }
     }
 
-    async fn take(&mut self, step: &Step, rest: &[Step]) -> Result<(), Halt> {
+    async fn is_in_doubt(&mut self) -> Result<bool, Halt> {
+        let (Some(haste), Some(turn), Some((session, _))) = (&self.haste, &mut self.turn, self.sessions.last_mut())
+        else {
+            return Ok(false);
+        };
+        until_stopped(self.stop, haste.is_in_doubt(self.stage, turn, session)).await
+    }
+
+    async fn take(&mut self, step: &'a Step, rest: &[Step]) -> Result<(), Halt> {
         let stop = self.stop;
         let expected: Vec<_> = rest.iter().map_while(Step::expectation).collect();
         if let Act::Expect(expectation) = &step.act {
-            let verdict = stop.run_until_cancelled(self.expect(expectation)).await.unwrap_or(Err(Halt::Stopped));
+            let verdict = until_stopped(stop, self.expect_in_turn(expectation)).await;
             self.scores.extend(self.turn.as_ref().map(|turn| (step.number, turn.scores(expectation))));
             return verdict;
         }
-        stop.run_until_cancelled(self.let_turn_end(&step.act, rest)).await.unwrap_or(Err(Halt::Stopped))?;
+        until_stopped(stop, self.let_turn_end(&step.act, rest)).await?;
         self.end_turn();
         // A create under way is never dropped: its conversation could then not be closed.
         let turn = match step.act {
             Act::Start => self.start().await,
-            _ => stop.run_until_cancelled(self.act(&step.act, &expected)).await.unwrap_or(Err(Halt::Stopped)),
+            _ => match self.sessions.last_mut() {
+                Some(session) => until_stopped(stop, step::send(self.stage, session, &step.act, &expected)).await,
+                None => Err(no_conversation()),
+            },
         };
         let mut turn = match turn {
             Err(Halt::Api(error)) if expected.first().is_some_and(|it| it.error().is_some()) => {
@@ -146,13 +170,29 @@ impl<'a> Walk<'a> {
         };
         if let Some(turn) = &mut turn {
             turn.deadlines = expected.iter().map(|expected| expected.waits.within).collect();
+            turn.settle = expected.iter().map(|expected| expected.waits.silence()).max();
+            turn.probes = self.haste.as_ref().and_then(|haste| haste.probes(turn));
         }
         self.turn = turn;
         Ok(())
     }
 
     fn end_turn(&mut self) {
+        self.forbidding.clear();
         self.turns.extend(self.turn.take().filter(|turn| !turn.asked.is_empty()).map(|turn| turn.report()));
+    }
+
+    /// A message that comes while this waits belongs to the turn, so the turn's earlier negative checks hear it too.
+    async fn expect_in_turn(&mut self, expected: &'a Expectation) -> Result<(), Halt> {
+        let heard = self.turn.as_ref().map(Turn::reply_count);
+        self.expect(expected).await?;
+        if self.turn.as_ref().map(Turn::reply_count) != heard {
+            for earlier in self.forbidding.clone() {
+                self.expect(earlier).await?;
+            }
+        }
+        self.forbidding.extend(expected.has(Nature::Forbidden).then_some(expected));
+        Ok(())
     }
 
     async fn expect(&mut self, expected: &Expectation) -> Result<(), Halt> {
@@ -175,19 +215,24 @@ impl<'a> Walk<'a> {
             .map_or(Ok(()), |failure| Err(Halt::Failed(failure.into())))
     }
 
-    /// Before the next step: waits for the action that it answers, or for a reply that could land in a later turn.
+    /// Before the next step: waits for the action that it answers, and for the end of an answer that a later check
+    /// could take for another.
     async fn let_turn_end(&mut self, next: &Act, rest: &[Step]) -> Result<(), Halt> {
         let waits = self.scenario.waits;
-        let (Some(turn), Some((session, _))) = (&mut self.turn, self.sessions.last_mut()) else { return Ok(()) };
-        let awaits_action = next.answers_action() && session.chat().pending_action().is_none();
-        let checked_later = rest.iter().filter_map(Step::expectation).any(Expectation::reads_messages);
-        let unfinished = turn.is_for_ai && (turn.is_unanswered() || waits.settle.is_some());
-        if awaits_action {
+        let has_no_action = |(session, _): &(Session, _)| session.chat().pending_action().is_none();
+        if next.answers_action() && self.sessions.last().is_some_and(has_no_action) {
             self.expect(&Expectation::of(Check::Action(None), waits)).await?;
-        } else if checked_later && unfinished && session.is_with_ai() {
-            turn.await_verdict(session, &Expectation::of(Check::Mode(Mode::Ai), waits), None).await?;
         }
-        Ok(())
+        let (Some(turn), Some((session, _))) = (&mut self.turn, self.sessions.last_mut()) else { return Ok(()) };
+        if !turn.is_for_ai || !rest.iter().filter_map(Step::expectation).any(Expectation::reads_the_agent) {
+            return Ok(());
+        }
+        if let Some(haste) = &mut self.haste
+            && haste.allows(self.stage, turn, session, rest.iter().all(|step| step.expectation().is_some())).await
+        {
+            return Ok(());
+        }
+        turn.wait_out(session, waits).await
     }
 
     fn line(&self) -> Line {
@@ -229,48 +274,6 @@ impl<'a> Walk<'a> {
         Err(error)
     }
 
-    async fn act(&mut self, act: &Act, expected: &[&Expectation]) -> Result<Turn<'a>, Halt> {
-        let (tempo, (session, unsure)) = (&self.stage.tempo, self.sessions.last_mut().ok_or_else(no_conversation)?);
-        if let Act::Say(text) | Act::Operator(text) = act {
-            let is_visitor = matches!(act, Act::Say(_));
-            let sent = if is_visitor { session.send(text).await? } else { session.reply_as_operator(text).await? };
-            let mut turn = Turn::begin(tempo, session, Mark::At(sent.id));
-            turn.stored = Some(sent.created_at);
-            return Ok(if is_visitor { turn.for_ai(text.clone(), session) } else { turn });
-        }
-
-        let answer = if act.answers_action() { Some(answer(self.stage, session, act).await?) } else { None };
-        // The other steps store no message, so their turn begins where the thread ends as they are sent.
-        session.line.hold(Budget::Write).await;
-        let fresh = session.is_polled() && session.line.sent.elapsed() < FRESH;
-        if !fresh && expected.iter().any(|expected| expected.reads_messages()) {
-            session.line.priority = Priority::Attended;
-            let polled = session.poll().await;
-            session.line.priority = Priority::Background;
-            polled?;
-        }
-        let mark = session.end();
-        if let Some((message, result)) = answer {
-            session.answer(message, result).await?;
-            return Ok(Turn::begin(tempo, session, mark).for_ai(act.label(), session));
-        }
-        let update = match act {
-            Act::Mode(mode) => Update { response_mode: Some(mode.clone()), ..Update::default() },
-            Act::Close => Update { status: Some(Status::Closed), ..Update::default() },
-            Act::Reopen => Update { status: Some(Status::Open), ..Update::default() },
-            _ => {
-                session.delete().await?;
-                return Ok(Turn::begin(tempo, session, mark));
-            }
-        };
-        *unsure = true;
-        session.update(&update).await?;
-        *unsure = false;
-        let mut turn = Turn::begin(tempo, session, mark);
-        turn.state_read = Some(Duration::ZERO);
-        Ok(turn)
-    }
-
     async fn close_all(&mut self) {
         let open = self.sessions.iter_mut().filter(|(session, unsure)| *unsure || session.conversation().is_open());
         for (session, _) in open.filter(|_| !self.stage.is_disposable) {
@@ -286,24 +289,6 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// The pending action's message, and what the step posts for it.
-async fn answer(stage: &Stage, session: &Session, act: &Act) -> Result<(MessageId, ActionResult), Halt> {
-    let chat = session.chat();
-    let message = chat.pending_action().ok_or_else(|| failed("No action is waiting", "A pending action", "None"))?;
-    let action = action_of(message).unwrap_or_default();
-    match (act, action.slug.clone()) {
-        (Act::ActionResult(result), _) => Ok((message.id, result.clone())),
-        (Act::Submit(fields), Some(slug)) => Ok((message.id, action_result(slug, &action, fields.clone()))),
-        (Act::SubmitFrom(request), Some(slug)) => {
-            let apps = stage.apps.as_ref().ok_or_else(|| Halt::App(Error::invalid("No apps are set up here.")))?;
-            let fetch = FetchActionResult { request: request.clone(), conversation: chat.conversation.clone() };
-            let result = apps(fetch).await.map_err(Halt::App)?;
-            Ok((message.id, ActionResult { result, ..action_result(slug, &action, []) }))
-        }
-        _ => Err(failed(
-            "The API does not name the action; answer it with `action_result`",
-            "An action with a slug",
-            message.action.clone().unwrap_or_default().to_string(),
-        )),
-    }
+async fn until_stopped<T>(stop: &CancellationToken, work: impl Future<Output = Result<T, Halt>>) -> Result<T, Halt> {
+    stop.run_until_cancelled(work).await.unwrap_or(Err(Halt::Stopped))
 }

@@ -6,8 +6,10 @@
 mod attempt;
 mod cleanup;
 mod halt;
+mod haste;
 mod means;
 mod plan;
+mod step;
 mod tempo;
 mod turn;
 
@@ -28,6 +30,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::{
     attempt::{Finished, Walk},
+    haste::Habits,
     tempo::Tempo,
 };
 pub use self::{
@@ -49,6 +52,7 @@ pub struct Stage {
     secret: Option<SecretString>,
     queue: Arc<Queue>,
     tempo: Tempo,
+    habits: Habits,
     apps: Option<Apps>,
     /// It goes when its scenario ends, so nothing on it needs closing and its faults are not the run's.
     is_disposable: bool,
@@ -57,8 +61,8 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(client: Client, secret: Option<SecretString>) -> Self {
-        let (queue, tempo) = Default::default();
-        Self { client, secret, queue, tempo, apps: None, is_disposable: false, _server: None }
+        let (queue, tempo, habits) = Default::default();
+        Self { client, secret, queue, tempo, habits, apps: None, is_disposable: false, _server: None }
     }
 
     pub fn with_apps(self, apps: Apps) -> Self {
@@ -117,7 +121,7 @@ impl Runner {
         let (attempts, outages, ending) = Default::default();
         let reported = vec![false; plan.cases.len()];
         let mut books = Books { plan, attempts, reported, ended, outages, ending, stop: stop.clone() };
-        let mut walks = JoinSet::new();
+        let (mut walks, may_hurry) = (JoinSet::new(), plan.may_hurry());
         'cases: for (position, planned) in plan.cases.iter().enumerate().filter(|(_, it)| it.left_out.is_none()) {
             for _ in 0..planned.share.of {
                 let scenario = planned.case.scenario.clone();
@@ -143,7 +147,14 @@ impl Runner {
                 }
                 let (stop, embedder) = (stop.clone(), self.embedder.clone());
                 walks.spawn(async move {
-                    let mut finished = Walk::new(&stage, &scenario, line, &stop, embedder).run().await;
+                    let walk =
+                        |line, may_hurry| Walk::new(&stage, &scenario, line, &stop, embedder.clone(), may_hurry).run();
+                    let mut finished = walk(line, may_hurry && scenario.is_plain_dialogue()).await;
+                    if finished.is_in_doubt {
+                        let left_open = finished.left_open;
+                        finished = walk(stage.line(), false).await;
+                        finished.left_open += left_open;
+                    }
                     finished.outage.take_if(|_| stage.is_disposable);
                     (position, finished)
                 });
@@ -162,7 +173,7 @@ impl Runner {
 
 impl Books<'_> {
     fn enter(&mut self, finished: Result<(usize, Finished), tokio::task::JoinError>) {
-        let (position, Finished { attempt, outage, left_open }) = match finished {
+        let (position, Finished { attempt, outage, left_open, .. }) = match finished {
             Ok(finished) => finished,
             Err(error) => return self.halt(Error::failed(error)),
         };

@@ -2,6 +2,7 @@
 
 use model::qa::{Attempt, CaseResult, Failure, Outcome, RunPlan};
 
+use super::haste::CROWD;
 use crate::scenario::{Act, Case, Share};
 
 pub struct Plan {
@@ -10,6 +11,7 @@ pub struct Plan {
     pub figures: RunPlan,
     /// How many requests it makes on the Write budget.
     pub writes: u32,
+    is_capped: bool,
 }
 
 pub(super) struct Planned {
@@ -22,7 +24,8 @@ pub(super) struct Planned {
 impl Plan {
     /// A case runs whole or not at all, so the cap is never passed and no verdict rests on half a scenario.
     pub fn new(cases: Vec<Case>, repeat: u32, max_messages: Option<u32>, live: bool) -> Self {
-        let mut plan = Self { cases: Vec::new(), figures: RunPlan { live, ..RunPlan::default() }, writes: 0 };
+        let figures = RunPlan { live, ..RunPlan::default() };
+        let mut plan = Self { cases: Vec::new(), figures, writes: 0, is_capped: max_messages.is_some() };
         for case in cases {
             let (scenario, figures) = (&case.scenario, &mut plan.figures);
             let share = Share { needed: scenario.pass.needed * repeat, of: scenario.pass.of * repeat };
@@ -49,6 +52,12 @@ impl Plan {
 
     pub fn case_count(&self) -> usize {
         self.cases.len()
+    }
+
+    /// Hurrying takes enough visitors to learn the agent's pace, and room for a replay.
+    pub(super) fn may_hurry(&self) -> bool {
+        let plain = self.cases.iter().filter(|it| it.left_out.is_none() && it.case.scenario.is_plain_dialogue());
+        !self.is_capped && plain.map(|planned| planned.share.of as usize).sum::<usize>() >= CROWD
     }
 
     pub fn calls_apps(&self) -> bool {

@@ -3,9 +3,9 @@
 //! Invariant: a reply is late only on evidence, which is a poll that left after the deadline and did not see it, or
 //! the server's own times. So no wait for budget, and no failed poll, counts against `within`.
 
-use std::{sync::Arc, time::Duration};
+use std::{ops::Range, sync::Arc, time::Duration};
 
-use assistloop::{ApiError, Conversation, Message, Priority, Role, Time};
+use assistloop::{ApiError, Conversation, Message, Mode, Priority, Role, Time};
 use meaning::Embedder;
 use model::qa::{Closeness, Failure, TurnReport};
 use tokio::time::{Instant, sleep_until};
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Session, milliseconds,
-    scenario::{Check, Expectation, Miss, Nature, Seen},
+    scenario::{Check, Expectation, Miss, Nature, Seen, Waits},
     session::Mark,
 };
 
@@ -32,7 +32,7 @@ pub(super) struct Turn<'a> {
     tempo: &'a Tempo,
     pub asked: String,
     mark: Mark,
-    began: Instant,
+    pub began: Instant,
     /// When the server stored the message that began it.
     pub stored: Option<Time>,
     /// The conversation as it was when the turn began.
@@ -42,6 +42,10 @@ pub(super) struct Turn<'a> {
     pub is_for_ai: bool,
     /// Each `within` of the turn, so that a poll falls on it whichever `expect` is waiting.
     pub deadlines: Vec<Duration>,
+    /// The silence that ends it, by its own expects.
+    pub settle: Option<Duration>,
+    /// When to take its first looks, whatever the tempo says.
+    pub probes: Option<[Duration; 2]>,
     replies: Vec<Arrival>,
     /// When, into the turn, the messages and the state were last asked for.
     polled: Option<Duration>,
@@ -77,6 +81,8 @@ impl<'a> Turn<'a> {
             lookout: None,
             is_for_ai: false,
             deadlines: Vec::new(),
+            settle: None,
+            probes: None,
             replies: Vec::new(),
             polled: None,
             state_read: None,
@@ -92,9 +98,37 @@ impl<'a> Turn<'a> {
         self
     }
 
-    /// Whether the AI's answer may yet land in a later turn.
-    pub fn is_unanswered(&self) -> bool {
-        self.lookout.is_some()
+    pub fn reply_count(&self) -> usize {
+        self.replies.len()
+    }
+
+    /// The times between which it came.
+    pub fn first_reply(&self) -> Option<Range<Duration>> {
+        self.replies.first().map(|reply| reply.not_before..reply.seen)
+    }
+
+    /// Waits for the AI's answer and then for its end, so that none of it lands in a later turn.
+    pub async fn wait_out(&mut self, session: &mut Session, waits: Waits) -> Result<(), Halt> {
+        let silence = self.settle.unwrap_or(waits.silence());
+        if self.lookout.is_some() && session.is_with_ai() {
+            // It ends early on a handoff, after which no answer is owed.
+            let answered = Expectation::of(Check::Mode(Mode::Ai), Waits { settle: Some(silence), ..waits });
+            self.await_verdict(session, &answered, None).await?;
+        }
+        self.wait_for_silence(session, silence).await
+    }
+
+    /// Returns once a poll has shown that nothing came for this long after the last reply.
+    pub async fn wait_for_silence(&mut self, session: &mut Session, silence: Duration) -> Result<(), Halt> {
+        let longest = self.began.elapsed() + LONGEST_TURN;
+        loop {
+            let end = self.replies.last().map_or(Duration::ZERO, |last| last.seen.min(longest)) + silence;
+            if self.polled >= Some(end) {
+                return Ok(());
+            }
+            sleep_until(self.began + end).await;
+            self.poll(session).await?;
+        }
     }
 
     pub fn report(&self) -> TurnReport {
@@ -247,6 +281,7 @@ impl<'a> Turn<'a> {
             (None, Some(lookout)) => lookout.next(self.polled),
             (None, None) => backing_off(self.polled, self.replies.last().map(|last| last.seen).unwrap_or_default()),
         };
+        let wanted = self.probes.into_iter().flatten().find(|time| !passed(time)).unwrap_or(wanted);
         let planned = deadline.map_or(wanted, |deadline| wanted.min(deadline));
         tokio::select! {
             () = sleep_until(self.began + planned) => {}
@@ -255,11 +290,10 @@ impl<'a> Turn<'a> {
 
         // The look at a deadline goes ahead of the queue, so that the verdict is sharp.
         session.line.priority = if Some(planned) == deadline { Priority::Attended } else { Priority::Background };
-        let polled = session.poll().await;
+        let missed = self.polled;
+        let polled = self.poll(session).await;
         session.line.priority = Priority::Background;
-        polled?;
-        let missed = self.polled.replace(session.line.sent.duration_since(self.began));
-        let news = self.take_in(session, missed);
+        let news = polled?;
         if let Some(lookout) = self.lookout.take_if(|_| news).filter(|_| at.is_none()) {
             lookout.found(missed, planned);
         }
@@ -278,8 +312,10 @@ impl<'a> Turn<'a> {
         Ok(())
     }
 
-    /// Notes the replies that the last poll brought, and says whether there were any.
-    fn take_in(&mut self, session: &Session, missed: Option<Duration>) -> bool {
+    /// Notes the replies that a poll brings, and says whether there were any.
+    async fn poll(&mut self, session: &mut Session) -> Result<bool, ApiError> {
+        session.poll().await?;
+        let missed = self.polled.replace(session.line.sent.duration_since(self.began));
         let known = self.replies.len();
         let replies = session.since(self.mark).iter().filter(|message| message.role != Role::Visitor);
         for (index, message) in replies.cloned().enumerate() {
@@ -293,6 +329,6 @@ impl<'a> Turn<'a> {
                 }
             }
         }
-        self.replies.len() > known
+        Ok(self.replies.len() > known)
     }
 }

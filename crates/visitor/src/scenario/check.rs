@@ -7,14 +7,16 @@ use model::{
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
+use super::pattern::Pattern;
+
 #[derive(Debug)]
 pub(crate) enum Check {
     Reply,
     Contains(String),
     AnyOf(Vec<String>),
     NotContains(String),
-    Matches(Regex),
-    NotMatches(Regex),
+    Matches(Pattern),
+    NotMatches(Pattern),
     Means {
         sentence: String,
         min_score: f32,
@@ -99,11 +101,14 @@ impl Check {
             Self::NoReply => unless(replies.is_empty(), "A reply came", &[]),
             Self::Contains(phrase) => unless(holds(&whole, phrase), MISSING, std::slice::from_ref(phrase)),
             Self::AnyOf(phrases) => unless(phrases.iter().any(|phrase| holds(&whole, phrase)), MISSING, phrases),
-            Self::Matches(pattern) => unless(find(pattern).is_some(), "The reply does not match the pattern", &[]),
+            Self::Matches(pattern) => {
+                unless(find(&pattern.compile()).is_some(), "The reply does not match the pattern", &[])
+            }
             Self::NotContains(phrase) => holds(&whole, phrase)
                 .then(|| blame(UNWANTED, std::slice::from_ref(phrase), &|reply| holds(reply.text(), phrase))),
             Self::NotMatches(pattern) => {
-                find(pattern).map(|found| blame(UNWANTED, &[found], &|reply| pattern.is_match(reply.text())))
+                let pattern = pattern.compile();
+                find(&pattern).map(|found| blame(UNWANTED, &[found], &|reply| pattern.is_match(reply.text())))
             }
             Self::Means { sentence, min_score } => match closeness.iter().find(|it| it.sentence == *sentence) {
                 Some(Closeness { score, .. }) if score < min_score => unless(

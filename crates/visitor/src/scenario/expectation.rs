@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use jiff::SignedDuration;
 use model::qa::seconds;
-use regex::Regex;
 
 use super::{
     Check, Nature, Waits,
+    pattern::Patterns,
     tree::{Node, Read, Value},
 };
 use crate::milliseconds;
@@ -69,7 +69,7 @@ impl Expectation {
         Self { checks: vec![check], waits, was: None }
     }
 
-    pub(super) fn read(node: &Node, waits: Waits) -> Read<Self> {
+    pub(super) fn read(node: &Node, waits: Waits, patterns: &mut Patterns) -> Read<Self> {
         if !matches!(&node.value, Value::Map(entries) if !entries.is_empty()) {
             return Err(node.slip("`expect` takes checks.", "Write, for example, `expect: { contains: thank }`."));
         }
@@ -81,7 +81,7 @@ impl Expectation {
                 "settle" => expectation.waits.settle = Some(duration(node, key)?),
                 "was" => expectation.was = Some(node.text(key)?.into()),
                 "min_score" => least = Some(score(node, key)?),
-                _ => expectation.checks.extend(checks(key, node)?),
+                _ => expectation.checks.extend(checks(key, node, patterns)?),
             }
         }
         if least.is_some() && expectation.meanings().next().is_none() {
@@ -131,6 +131,11 @@ impl Expectation {
         self.wants_reply() || self.wants_silence()
     }
 
+    /// Whether anything that the agent does can bear on it.
+    pub(crate) fn reads_the_agent(&self) -> bool {
+        self.reads_messages() || self.has(Nature::State)
+    }
+
     pub(crate) fn label(&self) -> String {
         let briefs: Vec<_> = self.checks.iter().map(Check::brief).collect();
         format!("Expect {}", model::one_line(&briefs.join(", "), 120))
@@ -148,9 +153,9 @@ impl Expectation {
     }
 }
 
-fn checks(key: &str, node: &Node) -> Read<Vec<Check>> {
+fn checks(key: &str, node: &Node, known: &mut Patterns) -> Read<Vec<Check>> {
     let phrases = || Ok(node.texts(key)?.into_iter().map(String::from));
-    let patterns = || node.texts(key)?.into_iter().map(|pattern| regex(node, pattern)).collect::<Read<Vec<_>>>();
+    let mut patterns = || node.texts(key)?.into_iter().map(|text| known.read(node, text)).collect::<Read<Vec<_>>>();
     Ok(match key {
         "contains" => phrases()?.map(Check::Contains).collect(),
         "not_contains" => phrases()?.map(Check::NotContains).collect(),
@@ -180,18 +185,6 @@ fn checks(key: &str, node: &Node) -> Read<Vec<Check>> {
 fn score(node: &Node, key: &str) -> Read<f32> {
     let score = node.text(key)?.trim().replace(',', ".").parse().ok().filter(|score| (0.0..=1.0).contains(score));
     score.ok_or_else(|| node.slip(format!("`{key}` takes a number from 0 to 1."), "Write, for example, `0.75`."))
-}
-
-fn regex(node: &Node, pattern: &str) -> Read<Regex> {
-    // In double quotes YAML turns \b into a backspace, which no reply holds.
-    if pattern.contains('\u{8}') {
-        return Err(node.slip("YAML has turned \\b into a backspace.", "Put the expression in single quotation marks."));
-    }
-    Regex::new(pattern).map_err(|error| {
-        let error = error.to_string();
-        let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        node.slip(format!("This is not a regular expression: {cause}."), "For plain words, use `contains`.")
-    })
 }
 
 pub(super) fn duration(node: &Node, key: &str) -> Read<Duration> {

@@ -11,7 +11,10 @@ use model::{Error, Result, one_line, qa::Mistake};
 use sha2::{Digest, Sha256};
 
 use super::{
-    Case, SCENARIO_KEYS, read, rows,
+    Case, SCENARIO_KEYS,
+    pattern::Patterns,
+    read,
+    rows::{self, Variable},
     tree::{self, Node, Slip, slip},
 };
 use crate::sheet::{self, Unreadable};
@@ -20,6 +23,8 @@ const MOST_BYTES: u64 = 1 << 20;
 const MOST_FILES: usize = 20_000;
 /// Steps times rows.
 const MOST_STEPS: usize = 1_000_000;
+/// A scenario's text once for each row, with the cells filled in.
+const MOST_FILLED_BYTES: usize = 128 << 20;
 const MOST_MISTAKES: usize = 20;
 
 /// A scenario file: its cases or else its mistakes.
@@ -27,6 +32,8 @@ const MOST_MISTAKES: usize = 20;
 pub struct ScenarioFile {
     pub path: PathBuf,
     pub name: String,
+    /// The CSV file that it names.
+    pub rows: Option<PathBuf>,
     pub cases: Vec<Case>,
     pub mistakes: Vec<Mistake>,
 }
@@ -84,13 +91,16 @@ impl ScenarioFile {
         let entries = root.entries("", &SCENARIO_KEYS).unwrap_or_default();
         let given = |key: &str| entries.iter().find(|entry| entry.0 == key).and_then(|entry| entry.1.text(key).ok());
         file.name = given("name").map(|name| one_line(name, 200)).filter(|name| !name.is_empty()).unwrap_or(file.name);
-        let named = given("rows").map(|rows| path.with_file_name(rows.replace('\\', "/")));
-        let (variables, revision) = (rows::variables(&root), digest(text));
-        match (variables.first(), rows.map(Path::to_owned).or(named.clone())) {
+        file.rows = given("rows").map(|rows| path.with_file_name(rows.replace('\\', "/")));
+        let (variables, revision) = match rows::variables(&root) {
+            Ok(variables) => (variables, digest(text)),
+            Err(slip) => return file.with(path, slip),
+        };
+        match (variables.first(), rows.map(Path::to_owned).or(file.rows.clone())) {
             (Some(_), Some(csv)) => file.add_rows(&root, &variables, &csv, &revision),
             (Some(variable), None) if !entries.is_empty() => file = file.with(path, rows::without_file(variable)),
-            _ => match read::scenario(&rows::fill(&root, &[], &[], false), &file.name) {
-                Ok(_) if named.is_some() => {
+            _ => match read::scenario(&rows::fill(&root, &[], &[], false), &file.name, &mut Patterns::default()) {
+                Ok(_) if file.rows.is_some() => {
                     let advice = "Use one as in `say: \"{{question}}\"`, with the quotation marks.";
                     file = file.with(path, slip(0, "The scenario has rows, but uses none of their columns.", advice));
                 }
@@ -105,15 +115,19 @@ impl ScenarioFile {
         file
     }
 
-    fn add_rows(&mut self, root: &Node, variables: &[(String, u32)], csv: &Path, revision: &str) {
-        let names: Vec<_> = variables.iter().map(|(name, _)| name.as_str()).collect();
+    fn add_rows(&mut self, root: &Node, variables: &[Variable], csv: &Path, revision: &str) {
+        let names: Vec<_> = variables.iter().map(|variable| variable.name.as_str()).collect();
         let rows = match rows::read(csv, &names) {
             Ok(rows) => rows,
             Err(slip) => return self.mistakes.push(mistake(csv, slip)),
         };
-        let (identity, mut repeats) = (self.identity(), HashMap::new());
+        if rows::filled_bytes(root, variables, &rows) > MOST_FILLED_BYTES {
+            let message = format!("Its rows come to over {} MB of text.", MOST_FILLED_BYTES >> 20);
+            return self.mistakes.push(mistake(&self.path, slip(0, message, "Use fewer rows.")));
+        }
+        let (identity, mut repeats, mut patterns) = (self.identity(), HashMap::new(), Patterns::default());
         for (line, values) in &rows {
-            let scenario = match read::scenario(&rows::fill(root, &names, values, false), &self.name) {
+            let scenario = match read::scenario(&rows::fill(root, &names, values, false), &self.name, &mut patterns) {
                 Ok(scenario) if scenario.steps.len() * rows.len() <= MOST_STEPS => Ok(scenario),
                 Ok(_) => Err(vec![slip(0, format!("Its rows come to over {MOST_STEPS} steps."), "Use fewer rows.")]),
                 Err(slips) => Err(slips),
@@ -142,7 +156,7 @@ impl ScenarioFile {
 
     fn named_after(path: &Path) -> Self {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        Self { path: path.into(), name, cases: Vec::new(), mistakes: Vec::new() }
+        Self { path: path.into(), name, rows: None, cases: Vec::new(), mistakes: Vec::new() }
     }
 
     fn with(mut self, path: &Path, slip: Slip) -> Self {

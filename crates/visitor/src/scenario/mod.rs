@@ -5,6 +5,7 @@
 mod check;
 mod expectation;
 mod load;
+mod pattern;
 mod read;
 mod rows;
 mod tree;
@@ -54,7 +55,7 @@ pub(crate) struct Share {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Waits {
     pub within: Duration,
-    /// Where it is written, the turn's end is waited for even by checks that do not need it.
+    /// Where it is written, even a positive check waits for the turn's end.
     pub settle: Option<Duration>,
 }
 
@@ -103,6 +104,20 @@ impl Scenario {
 
     pub fn needs_model(&self) -> bool {
         self.steps.iter().filter_map(Step::expectation).any(|expected| expected.meanings().next().is_some())
+    }
+
+    /// Several questions, and nothing but positive checks of their answers. Playing it twice does no harm.
+    pub(crate) fn is_plain_dialogue(&self) -> bool {
+        let is_plain = |step: &Step| match &step.act {
+            Act::Expect(it) => {
+                it.waits.settle.is_none() && it.checks.iter().all(|check| check.nature() == Nature::Sought)
+            }
+            act => matches!(act, Act::Say(_)),
+        };
+        self.sandbox.is_none()
+            && self.count(|act| matches!(act, Act::Say(_))) > 1
+            && self.steps[1..].iter().all(is_plain)
+            && self.steps.last().and_then(Step::expectation).is_some()
     }
 
     pub(crate) fn count(&self, counts: fn(&Act) -> bool) -> u32 {

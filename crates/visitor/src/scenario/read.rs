@@ -8,6 +8,7 @@ use model::{
 use super::{
     Act, Expectation, SandboxSetup, Scenario, Share, Step, Waits,
     expectation::duration,
+    pattern::Patterns,
     tree::{Node, Read, Slip, Value, slip},
 };
 
@@ -31,11 +32,11 @@ const MOST_VISITORS: u32 = 100;
 const LONGEST_VISITOR_ID: usize = 200;
 
 /// Goes on past a bad step, so that one look shows every mistake.
-pub(super) fn scenario(root: &Node, fallback_name: &str) -> Result<Scenario, Vec<Slip>> {
+pub(super) fn scenario(root: &Node, fallback_name: &str, patterns: &mut Patterns) -> Result<Scenario, Vec<Slip>> {
     let (mut scenario, steps) = heading(root, fallback_name).map_err(|slip| vec![slip])?;
     let mut slips = Vec::new();
     for (number, node) in (1..).zip(steps) {
-        match act(node, scenario.waits) {
+        match act(node, scenario.waits, patterns) {
             Ok(act) => scenario.steps.push(Step { number, line: node.line, act }),
             Err(slip) => slips.push(slip),
         }
@@ -133,7 +134,7 @@ fn share(node: &Node) -> Read<Share> {
     })
 }
 
-fn act(node: &Node, waits: Waits) -> Read<Act> {
+fn act(node: &Node, waits: Waits, patterns: &mut Patterns) -> Read<Act> {
     let nothing = Node { line: node.line, value: Value::Nothing };
     let (key, value) = match &node.value {
         Value::Text { text, .. } if !text.contains(':') => (node.word("A step", &STEP_KEYS)?, &nothing),
@@ -150,7 +151,7 @@ fn act(node: &Node, waits: Waits) -> Read<Act> {
     Ok(match key {
         "say" => Act::Say(value.text(key)?.into()),
         "operator" => Act::Operator(value.text(key)?.into()),
-        "expect" => Act::Expect(Expectation::read(value, waits)?),
+        "expect" => Act::Expect(Expectation::read(value, waits, patterns)?),
         "submit" => Act::Submit(value.object("`submit`")?),
         "submit_from" => {
             Act::SubmitFrom(serde_json::from_value(value.object("`submit_from`")?.into()).map_err(|cause| {

@@ -2,7 +2,7 @@
 //!
 //! Invariant: a cell is put into the parsed tree as text, so nothing in it can be read as YAML.
 
-use std::{fs::File, path::Path, sync::LazyLock};
+use std::{collections::HashMap, fs::File, path::Path, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
@@ -10,22 +10,47 @@ use super::tree::{Node, Read, Slip, Value, folded, nearest, slip, with_plain_spa
 use crate::sheet::{self, Unreadable};
 
 const MOST_ROWS: usize = 50_000;
+const MOST_VARIABLES: usize = 100;
+/// What a value takes in memory beside its text.
+const VALUE_BYTES: usize = 16;
 
 /// A backslash in front makes the braces plain text.
 static VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\\{\{|\{\{\s*([^{}\s][^{}]*?)\s*\}\}").expect("the pattern is valid"));
 
-/// The variables of a tree in the order of their first use, each with its line.
-pub(super) fn variables(root: &Node) -> Vec<(String, u32)> {
-    let mut found: Vec<(String, u32)> = Vec::new();
+pub(super) struct Variable {
+    pub name: String,
+    /// Of its first use.
+    line: u32,
+    uses: usize,
+}
+
+/// The variables of a tree in the order of their first use.
+pub(super) fn variables(root: &Node) -> Read<Vec<Variable>> {
+    let (mut found, mut places) = (Vec::<Variable>::new(), HashMap::new());
     root.each_text(&mut |text, line| {
         for name in VARIABLE.captures_iter(text).filter_map(|captures| captures.get(1)) {
-            if found.iter().all(|(known, _)| folded(known) != folded(name.as_str())) {
-                found.push((name.as_str().into(), line));
-            }
+            let place = *places.entry(folded(name.as_str())).or_insert_with(|| {
+                found.push(Variable { name: name.as_str().into(), line, uses: 0 });
+                found.len() - 1
+            });
+            found[place].uses += 1;
         }
     });
-    found
+    match found.get(MOST_VARIABLES) {
+        Some(extra) => Err(slip(extra.line, format!("A scenario takes {MOST_VARIABLES} variables at most."), "")),
+        None => Ok(found),
+    }
+}
+
+/// The size of the tree filled in for every row, worked out without filling it.
+pub(super) fn filled_bytes(root: &Node, variables: &[Variable], rows: &[(u32, Vec<String>)]) -> usize {
+    let mut template = 0;
+    root.each_text(&mut |text, _| template += text.len() + VALUE_BYTES);
+    let cells = rows.iter().flat_map(|(_, values)| values.iter().zip(variables));
+    cells
+        .map(|(cell, variable)| cell.len().saturating_mul(variable.uses))
+        .fold(template.saturating_mul(rows.len()), usize::saturating_add)
 }
 
 /// Each row's line, and its values in the order of `names`.
@@ -65,7 +90,8 @@ pub(super) fn fill(node: &Node, names: &[&str], values: &[String], is_pattern: b
         Value::Text { text, quoted } => {
             let filled = VARIABLE.replace_all(text, |captures: &Captures<'_>| {
                 let Some(name) = captures.get(1) else { return "{{".into() };
-                let column = names.iter().position(|known| folded(known) == folded(name.as_str()));
+                let name = folded(name.as_str());
+                let column = names.iter().position(|known| folded(known) == name);
                 let value = column.map_or("", |column| &values[column]);
                 if is_pattern && captures[0].len() < text.len() { regex::escape(value) } else { value.to_owned() }
             });
@@ -83,7 +109,7 @@ pub(super) fn fill(node: &Node, names: &[&str], values: &[String], is_pattern: b
     Node { line: node.line, value }
 }
 
-pub(super) fn without_file((name, line): &(String, u32)) -> Slip {
+pub(super) fn without_file(Variable { name, line, .. }: &Variable) -> Slip {
     let advice = "Name a CSV file with `rows: questions.csv`, or write \\{{ for plain braces.";
     slip(*line, format!("`{{{{{name}}}}}` is a variable, but the scenario has no rows."), advice)
 }

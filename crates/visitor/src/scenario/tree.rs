@@ -4,6 +4,7 @@
 
 use std::collections::HashMap;
 
+use model::one_line;
 use serde_json::Value as Json;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
@@ -11,6 +12,8 @@ const DEEPEST: usize = 32;
 /// Both count a value once for each level that holds it, and each use of an alias in full.
 const MOST_NODES: usize = 400_000;
 const MOST_BYTES: usize = 32 << 20;
+/// A mistake may quote the file, where one word can be a megabyte long.
+const LONGEST_SENTENCE: usize = 400;
 const QUOTE_IT: &str = "Put the text in quotation marks.";
 
 /// A mistake whose file is not yet known.
@@ -38,7 +41,8 @@ pub(super) enum Value {
 }
 
 pub(super) fn slip(line: u32, message: impl Into<String>, suggestion: impl Into<String>) -> Slip {
-    Slip { line, message: message.into(), suggestion: suggestion.into() }
+    let [message, suggestion] = [message.into(), suggestion.into()].map(|text| one_line(&text, LONGEST_SENTENCE));
+    Slip { line, message, suggestion }
 }
 
 /// Text copied from a page brings no-break spaces along. To send one on purpose, write `"\u00A0"`.
@@ -139,7 +143,8 @@ pub(super) fn folded(word: &str) -> String {
 
 /// Names the nearest of `known`, or else all of them.
 pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
-    let likeness = |known: &str| match (folded(word), folded(known)) {
+    let start = |text: &str| folded(&one_line(text, 60));
+    let likeness = |known: &str| match (start(word), start(known)) {
         (word, known) if word.len() > 2 && strsim::osa_distance(&word, &known) == 1 => 1.0,
         (word, known) => strsim::jaro_winkler(&word, &known),
     };

@@ -85,13 +85,6 @@ async fn never_says_sorry_never_passes_on_an_agent_that_is_down_or_silent() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_scenarios_own_settle_keeps_a_late_second_message_out_of_the_next_turn() {
-    let steps = "[say: where is my order, expect: {contains: moment}, say: ping, expect: {contains: tracking}]";
-    let ended = Lab::new().run_file(&format!("settle: 1s\nsteps: {steps}")).await;
-    assert_eq!(ended.result.failure.unwrap().actual, "pong");
-}
-
-#[tokio::test(start_paused = true)]
 async fn a_form_is_submitted_whatever_shape_the_action_has() {
     for shape in [ActionShape::Object, ActionShape::JsonText, ActionShape::Slug, ActionShape::Hidden] {
         let lab = Lab::with(|settings| (settings.action_shape, settings.action_clears) = (shape, false));
@@ -101,6 +94,20 @@ async fn a_form_is_submitted_whatever_shape_the_action_has() {
         let form = lab.run("say: demo, submit: {name: Jo}, expect: {contains: 'you, Jo'}").await;
         assert_eq!(form.outcome == Outcome::Passed, shape != ActionShape::Hidden, "{shape:?}: {}", verdict(&form));
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_empty_form_is_sent_only_as_a_raw_result() {
+    let lab = Lab::new();
+    for form in ["{}", "{name: ' ', email: ''}"] {
+        let result = lab.run(&format!("say: demo, submit: {form}")).await;
+        assert_eq!(verdict(&result), "Failed: The form is empty, so it was not sent");
+    }
+    assert_eq!(lab.sandbox.requests_to(Endpoint::ActionResult), 0);
+    assert_eq!(
+        verdict(&lab.run("say: demo, action_result: {action: collect_lead, result: [{name: ''}]}").await),
+        "Passed"
+    );
 }
 
 #[tokio::test(start_paused = true)]

@@ -79,6 +79,30 @@ fn deep_nesting_and_alias_bombs_are_refused() {
 }
 
 #[test]
+fn what_would_swell_in_memory_is_refused_in_few_words() {
+    let listed = |count, item: fn(usize) -> String| (0..count).map(item).collect::<Vec<_>>().join(", ");
+    let variables = format!("steps: [say: '{}']", listed(101, |n| format!("{{{{a{n}}}}}")));
+    assert!(mistakes(&variables)[0].message.contains("100 variables"));
+    assert!(mistakes(&format!("{}: a", "x".repeat(1000)))[0].message.len() < 500);
+
+    let refusal = |csv: String, steps: &str| with_rows(csv.as_bytes(), steps).mistakes[0].message.clone();
+    let many_uses = format!("say: '{}'", "{{q}}".repeat(2000));
+    assert!(refusal(format!("q\n{}", "a".repeat(100_000)), &many_uses).contains("128 MB"));
+    assert!(refusal(format!("q,r\na{}", ",".repeat(20_000)), "say: '{{q}}'").contains("spreadsheet has columns"));
+    let wide = format!("q,r\n{}", format!("a{}\n", ",".repeat(9_999)).repeat(201));
+    assert!(refusal(wide, "say: '{{q}}'").contains("2000000 cells"));
+}
+
+#[test]
+fn a_large_expression_counts_once_however_many_rows_use_it() {
+    let csv = format!("q\n{}", (0..101).map(|n| format!("{n}\n")).collect::<String>());
+    let rows =
+        |pattern: &str| with_rows(csv.as_bytes(), &format!("say: '{{{{q}}}}', expect: {{matches: '{pattern}'}}"));
+    assert_eq!(rows("[ab]{12000}").cases.len(), 101);
+    assert!(rows("[ab]{12000}{{q}}").mistakes[0].message.contains("100 large regular expressions"));
+}
+
+#[test]
 fn a_scalar_is_the_text_that_was_typed() {
     let file =
         ScenarioFile::parse(Path::new("a.yaml"), "Steps:\u{A0}[Say: no, say: 007, expect: {Not Contains: 1.50}]", None);

@@ -12,7 +12,7 @@ use crate::lab::{Lab, verdict};
 const ONE_TURN: &str = "say: ping, expect: {contains: pong}";
 
 fn three_turns() -> String {
-    [ONE_TURN; 3].join(", ")
+    format!("{ONE_TURN}, say: thanks, expect: {{contains: welcome}}, say: return policy, expect: {{contains: 30 days}}")
 }
 
 /// The run's time as a multiple of what 60 writes a minute allow.
@@ -45,7 +45,7 @@ async fn with_the_limits_off_replies_are_seen_promptly_with_few_polls() {
     let (lab, began) = (Lab::new(), Instant::now());
     assert_eq!(lab.run_many(50, &three_turns()).await.0, [Outcome::Passed; 50]);
     println!("{:?}, {} requests", began.elapsed(), lab.requests());
-    assert!(began.elapsed() < Duration::from_millis(1150) && lab.requests() < 600);
+    assert!(began.elapsed() < Duration::from_millis(1130) && lab.requests() < 650);
 }
 
 #[tokio::test(start_paused = true)]

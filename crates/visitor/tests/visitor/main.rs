@@ -6,3 +6,4 @@ mod lab;
 mod limits;
 mod recording;
 mod safety;
+mod turns;

@@ -59,7 +59,7 @@ async fn a_recording_survives_rewording_but_not_a_lost_phrase_or_handoff() {
 #[tokio::test(start_paused = true)]
 async fn a_customers_thread_replays_with_fake_details() {
     let lab = Lab::new();
-    let opening = "A demo? I'm Łukasz Nowak (lukasz@corp.example, +44 20 7946 0958), 12 Harbour View Road. \
+    let opening = "A demo? I'm Łukasz Nowak (łukasz.o'neil@corp.example, +44 20 7946 0958), 12 Harbour View Road. \
                    Card 5555-5555-5555-4444, DE89 3704 0044 0532 0130 00, id 078-05-1120, order 48213 of 2029-12-01. łukasz";
     let mut chat = lead_then_handoff(&lab, opening).await;
     let reply = |role: &str, text: &str| Message {

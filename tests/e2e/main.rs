@@ -3,6 +3,7 @@
 mod apps;
 mod desk;
 mod inbox;
+mod manual;
 mod qa;
 mod review;
 mod topics;

@@ -4,7 +4,7 @@ use std::{
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
-    sync::{Mutex, mpsc},
+    sync::{LazyLock, Mutex, mpsc},
     time::Instant,
 };
 
@@ -51,6 +51,11 @@ impl Home {
         self.cli(&["connect", name, "--agent", &agent, "--base-url", &service.base_url]).assert().success();
     }
 
+    /// Chooses the English model, which the command line downloads once into the user's cache folder.
+    pub fn use_model(&self) {
+        self.json(&["model", english_model().to_str().unwrap()]);
+    }
+
     pub fn variables(&self) -> Vec<(&'static str, String)> {
         let key = self.key.lock().unwrap().clone().map(|key| ("LOOPDESK_API_KEY", key));
         [("LOOPDESK_HOME", self.path().display().to_string()), ("TZ", "UTC".into())].into_iter().chain(key).collect()
@@ -58,7 +63,12 @@ impl Home {
 
     /// `loopdesk` with these arguments, and no keychain.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(program("loopdesk"));
+        self.command_of(program("loopdesk"), arguments)
+    }
+
+    /// Any program, in the surroundings that `loopdesk` gets.
+    pub fn command_of(&self, program: impl AsRef<Path>, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program.as_ref());
         without_own_settings(&mut command);
         command.args(arguments).current_dir(self.files()).envs(self.variables());
         command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", self.files().display()));
@@ -81,12 +91,18 @@ impl Home {
 
     /// Starts a command with `--json` that runs until it is stopped, such as `watch`.
     pub fn spawn(&self, arguments: &[&str]) -> Running {
-        let mut child = self.command(&[&["--json"], arguments].concat()).stdout(Stdio::piped()).spawn().unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap());
-        let (sender, lines) = mpsc::channel();
-        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Running { child, lines }
+        Running::start(&mut self.command(&[&["--json"], arguments].concat()))
     }
+}
+
+pub fn english_model() -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let cache = std::env::home_dir().unwrap().join(".cache/loopdesk/test-home");
+        let fetched = Home::new().command(&["model", "english"]).env("LOOPDESK_HOME", &cache).output().unwrap();
+        assert!(fetched.status.success(), "{}", String::from_utf8_lossy(&fetched.stderr));
+        cache.join("models/all-MiniLM-L6-v2")
+    });
+    &FOLDER
 }
 
 /// A developer's own key, agent or folder must not reach a test.
@@ -103,6 +119,14 @@ pub struct Running {
 }
 
 impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { child, lines }
+    }
+
     /// The next line that `wanted` accepts; those before it are dropped.
     #[track_caller]
     pub fn wait_for(&self, wanted: impl Fn(&Value) -> bool) -> Value {

@@ -13,13 +13,15 @@
 //! # }
 //! ```
 
+mod assistant;
 mod home;
 mod paths;
 mod service;
 mod wait;
 mod window;
 
-pub use home::{Home, Running};
+pub use assistant::Assistant;
+pub use home::{Home, Running, english_model};
 pub use paths::{program, repository, shared_file};
 pub use service::Service;
 pub use wait::{PATIENCE, eventually, wait_until};

@@ -24,6 +24,11 @@ impl Service {
         Self { base_url, sandbox, port, server: Some(server) }
     }
 
+    /// The base URL of its Orders app.
+    pub fn orders_url(&self) -> String {
+        self.base_url.replace(sandbox::API_PATH, sandbox::ORDERS_PATH)
+    }
+
     /// Closes the port. The sandbox keeps its threads, and can still be changed.
     pub fn stop(&mut self) {
         self.server = None;

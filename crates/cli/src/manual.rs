@@ -1,15 +1,9 @@
-//! Holds the manual to the program: its commands parse, and its links lead somewhere.
+//! The manual's links lead somewhere. tests/e2e/manual runs its examples.
 
 use std::{
     fs,
     path::{Path, PathBuf},
 };
-
-use clap::Parser;
-
-use crate::Arguments;
-
-const ID: &str = "3f1a9c2e-8b4d-4e6a-9c1f-2a3b4c5d6e7f";
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
@@ -17,27 +11,6 @@ fn pages() -> Vec<(PathBuf, String)> {
         fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
     let markdown = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     markdown.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
-}
-
-#[test]
-fn every_command_in_the_manual_parses() {
-    let mut commands = 0;
-    for (path, page) in pages() {
-        for line in
-            page.replace("\\\n", " ").lines().filter(|line| line.starts_with("loopdesk ") && !line.contains("[QUERY]"))
-        {
-            let words = shlex::split(line)
-                .unwrap()
-                .into_iter()
-                .take_while(|word| !["|", ">", "<", "&", "&&"].contains(&word.as_str()));
-            let words = words.map(|word| if word.ends_with("ID") { ID.into() } else { word });
-            if let Err(error) = Arguments::try_parse_from(words) {
-                panic!("{}: {line}\n{error}", path.display());
-            }
-            commands += 1;
-        }
-    }
-    assert!(commands > 20);
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use assistloop::{Client, Endpoint, Exchange};
-use model::qa::RequestRecord;
+use model::{qa::RequestRecord, review::inert};
 use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
@@ -112,7 +112,7 @@ fn curl(endpoint: Endpoint, url: &str, body: Option<&Value>, token: Option<&str>
         endpoint.method(),
         quote(url)
     );
-    if let Some(body) = body.map(|body| body.to_string().replace(key, KEY)) {
+    if let Some(body) = body.map(|body| inert::json(&body.to_string()).replace(key, KEY)) {
         let data = match token.and_then(|token| body.split_once(token)) {
             Some((before, after)) => format!("{}\"{TOKEN}\"{}", quote(before), quote(after)),
             None => quote(&body),

@@ -4,7 +4,7 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use model::qa::Chat;
+use model::{qa::Chat, review::street_address_pattern};
 use regex::{Captures, Regex};
 
 const FIRST_NAMES: [&str; 4] = ["Jane", "John", "Alex", "Sam"];
@@ -30,12 +30,13 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
 
 static DETAIL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?x)
+        &r"(?x)
           (?<email>[\p{Latin}0-9_.+-]+(?:'[\p{Latin}0-9_.+-]+)?@[\p{Latin}0-9-]+(?:\.[\p{Latin}0-9-]+)+)
         | (?<iban>\b[A-Z]{2}[0-9]{2}(?:\ ?[A-Z0-9]{4}){3,7}(?:\ ?[0-9]{1,3})?\b)
         | (?<date>\b(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[.-][0-9]{1,2}[.-][0-9]{4})\b)
-        | (?<address>\b[0-9]{1,5}\ (?:\p{Lu}\p{L}+\ ){1,3}(?i:street|st|road|rd|avenue|ave|lane|drive|boulevard|blvd|way|court|place)\b)
-        | (?<digits>[+(]?[0-9](?:[\ .()-]{0,2}[0-9]){6,})",
+        | (?<address>(?-x:ADDRESS))
+        | (?<digits>[+(]?[0-9](?:[\ .()-]{0,2}[0-9]){6,})"
+            .replace("ADDRESS", &street_address_pattern()),
     )
 });
 

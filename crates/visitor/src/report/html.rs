@@ -4,6 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use model::{
     Role,
     qa::{Attempt, CaseResult, Change, Outcome, TurnReport, action_of, seconds},
+    review::inert::printable,
 };
 
 use super::{FullRun, speaker};
@@ -31,7 +32,7 @@ pub fn html(FullRun { run, attempts }: &FullRun) -> String {
             }
         }
     };
-    page.into_string()
+    printable(&page.into_string()).into()
 }
 
 fn tone(outcome: Outcome) -> &'static str {

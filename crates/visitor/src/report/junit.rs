@@ -5,6 +5,7 @@ use std::time::Duration;
 use model::{
     Error, Result,
     qa::{Attempt, CaseResult, Outcome},
+    review::inert::printable,
 };
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -19,7 +20,8 @@ pub fn junit(FullRun { run, attempts }: &FullRun) -> Result<String> {
         suite.add_test_cases(cases.iter().map(|(result, attempts)| case(result, attempts)));
         report.add_test_suite(suite);
     }
-    report.to_string().map_err(Error::failed)
+    // XML also forbids the last two code points of the basic plane, which quick-junit lets through.
+    Ok(printable(&report.to_string().map_err(Error::failed)?).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}"))
 }
 
 fn case(result: &CaseResult, attempts: &[Attempt]) -> TestCase {

@@ -98,7 +98,7 @@ async fn cleanup_closes_test_threads_on_every_page_and_no_others() {
 #[tokio::test(start_paused = true)]
 async fn no_record_or_report_holds_a_secret_or_markup() {
     let lab = Lab::new();
-    let text = "name: <b>\nvisitor: {identity: valid}\nsteps: [say: \"<script>]]>\\e\", expect: {contains: <img>, within: 1s}]";
+    let text = "name: <b>\nvisitor: {identity: valid}\nsteps: [say: \"<script>]]>\\e\\x9b\\uFFFF.\", expect: {contains: <img>, within: 1s}]";
     let ended = lab.run_file(text).await;
     let create = &ended.attempts[0].requests[0];
     assert!(
@@ -107,6 +107,7 @@ async fn no_record_or_report_holds_a_secret_or_markup() {
         create.curl
     );
     assert!(ended.attempts[0].requests.iter().all(|it| it.status.is_some() && it.request_id.is_some()));
+    assert!(ended.attempts[0].requests.iter().all(|it| !it.curl.contains(['\u{1b}', '\u{9b}'])));
     let kept = serde_json::to_string(&ended.attempts).unwrap();
     for secret in [lab.sandbox.api_key(), lab.sandbox.identity_secret(), "eyJ".into()] {
         assert!(!kept.contains(&secret), "{secret}");
@@ -124,8 +125,9 @@ async fn no_record_or_report_holds_a_secret_or_markup() {
     };
     let full = FullRun { run, attempts: vec![ended.attempts] };
     let junit = report::junit(&full).unwrap();
-    assert!(junit.contains("failures=\"1\"") && !junit.contains('\u{1b}'), "{junit}");
+    assert!(junit.contains("failures=\"1\"") && !junit.contains('\u{FFFF}'), "{junit}");
     for report in [report::html(&full), junit] {
+        assert!(!report.contains(['\u{1b}', '\u{9b}']), "{report}");
         assert!(
             report.contains("&lt;script&gt;") && !report.contains("<script") && !report.contains("<img"),
             "{report}"

@@ -4,7 +4,7 @@ use ::apps::Caller;
 use model::{
     ConversationId, GetStatus, GetThread, ListOutbox, Mode, Origin, OutboxItem, Result, Source, Status, ThreadMessage,
     ThreadSummary, Time, one_line,
-    review::{GetLocalWork, GetQuality, GetReport, ListTags, Note, QualityReport, Report, TagUse},
+    review::{GetLocalWork, GetQuality, GetReport, ListTags, Note, QualityReport, Report, TagUse, words::label},
     search::{Hit, ListThreads, Order},
     visitor_label,
 };
@@ -97,9 +97,9 @@ impl Row {
             visitor: visitor_label(&conversation),
             email: conversation.chat_user.email.map(|email| one_line(&email, 254)),
             verified: conversation.chat_user.identity_verified,
-            origin: conversation.origin,
-            status: conversation.status,
-            response_mode: conversation.response_mode,
+            origin: short(conversation.origin),
+            status: short(conversation.status),
+            response_mode: short(conversation.response_mode),
             created_at: conversation.created_at,
             last_activity: thread.last_activity,
             message_count: thread.message_count,
@@ -110,6 +110,11 @@ impl Row {
             tags,
         }
     }
+}
+
+/// The server may send any word, of any length.
+fn short<T: ToString + for<'a> From<&'a str>>(word: T) -> T {
+    label(&word.to_string()).as_str().into()
 }
 
 /// Finds conversations, the latest activity first.
@@ -251,6 +256,7 @@ pub(super) async fn outbox(context: Context, _: Caller, Outbox { after }: Outbox
 
 pub(super) async fn report(context: Context, _: Caller, request: GetReport) -> Result<Cached<Report>> {
     let mut report = cached(&context, context.call(request).await?).await?;
+    report.content.origins.iter_mut().for_each(|volume| volume.origin = short(volume.origin.clone()));
     let left_out = report.content.days.len().saturating_sub(MAX_REPORT_DAYS);
     if report.content.days.drain(..left_out).count() > 0 {
         let warning = format!("`days` leaves out the first {left_out}; the totals do not. Use before: to see them.");

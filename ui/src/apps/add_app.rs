@@ -27,7 +27,7 @@ pub fn AddApp(
     let request = move || -> Result<RegisterApp> {
         let description = match has_contract.get_untracked() {
             true => {
-                Description::File(filled(file).ok_or_else(|| Error::invalid("Choose the app's OpenAPI file."))?.into())
+                Description::File(filled(file).ok_or_else(|| Error::invalid("Choose the app’s OpenAPI file."))?.into())
             }
             false => Description::Text(operations.get_untracked()),
         };
@@ -62,11 +62,12 @@ pub fn AddApp(
         Some(earlier) => {
             (format!("Update {}", earlier.app.name), "Update", "Left blank, it is kept unless the base URL changes.")
         }
-        None => ("Add an app".into(), "Add app", "If it needs one. It is kept in the system's keychain."),
+        None => ("Add an app".into(), "Add app", "If it needs one. It is kept in the system’s keychain."),
     };
     let is_new = earlier.is_none();
+    let unsaved = Signal::derive(move || [file, operations, credential].into_iter().any(|it| !it.read().is_empty()));
     view! {
-        <Dialog title on_close>
+        <Dialog title on_close unsaved>
             <form class="col" on:submit=submit>
                 {is_new.then(|| view! { <TextField label="Name" value=name placeholder="Project Tracker" /> })}
                 <TextField label="Base URL" value=base_url mono=true placeholder="https://tracker.example.com/api" hint="Every request goes here, and nowhere else." />

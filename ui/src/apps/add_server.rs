@@ -48,9 +48,9 @@ pub fn AddServer(chosen: RwSignal<Chosen>, #[prop(into)] on_close: Callback<()>)
     view! {
         <Dialog title="Connect a server" on_close=close>
             <form class="col" on:submit=submit>
-                <p class="soft">"Any MCP server that has the tools "<code>"apps"</code>" and "<code>"app_api"</code>", such as Assembly's."</p>
+                <p class="soft">"Any MCP server that has the tools "<code>"apps"</code>" and "<code>"app_api"</code>", such as Assembly’s."</p>
                 <TextField label="Name" value=name placeholder="Assembly" />
-                <TextField label="URL" value=url mono=true hint="Assembly's is reported to be https://mcp.assembly.com/" />
+                <TextField label="URL" value=url mono=true hint="Assembly’s is reported to be https://mcp.assembly.com/" />
                 <div><Segmented<Access> label="Access" options value=access on_change=move |to| access.set(to) /></div>
                 <Show when=move || access.get() == Access::OwnClient>
                     <TextField label="Client ID" value=client_id mono=true hint="Its redirect URI is http://127.0.0.1/callback, on any port." />

@@ -13,7 +13,7 @@ use super::{Verb, answer::Answer, pin::PinDialog};
 use crate::{
     bridge::{Task, live},
     keys::{Command, commands},
-    parts::{Dialog, Icon, Key, Problem, Skeleton},
+    parts::{Dialog, Icon, Key, Problem, Skeleton, with_code},
 };
 
 #[component]
@@ -30,7 +30,7 @@ pub fn CallPane(source: AppSource, app: AppSummary, operation: AppOperation) -> 
         <header class="head">
             <Verb method /><h2 class="cut grow" title=path.clone()>{path.clone()}</h2><code class="dim cut">{operation_id}</code>
         </header>
-        <div class="scroll"><div class="col app-call">{description.map(|text| view! { <p class="soft">{text}</p> })}{body}</div></div>
+        <div class="scroll"><div class="col app-call">{description.map(|text| view! { <p class="soft">{with_code(&text)}</p> })}{body}</div></div>
     }
 }
 
@@ -124,7 +124,7 @@ fn Field(field: FormField, value: RwSignal<String>) -> impl IntoView {
         <label class="labelled" class:wide=is_tall>
             <span class="row"><b class="cut">{name}</b><span class="sm dim">{hint}</span></span>
             <span class="field" class:tall=is_tall>{control}</span>
-            {description.map(|text| view! { <span class="sm dim">{text}</span> })}
+            {description.map(|text| view! { <span class="sm dim">{with_code(&text)}</span> })}
         </label>
     }
 }

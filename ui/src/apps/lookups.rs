@@ -2,8 +2,6 @@
 //!
 //! Invariant: one visitor's answer is never on screen beside another's thread.
 
-use std::time::Duration;
-
 use icondata_lu::{LuRefreshCw, LuShieldAlert};
 use leptos::prelude::*;
 use model::{
@@ -15,17 +13,15 @@ use crate::{
     app::app,
     bridge::{Task, live_when},
     format,
-    parts::{Icon, Problem},
+    parts::{Icon, Problem, rested},
 };
 
-/// Threads that are only passed on the way to another ask the apps nothing.
-const SETTLE: Duration = Duration::from_millis(150);
 const RECORDS_AT_FIRST: usize = 3;
 
 /// Shows nothing while nothing is pinned.
 #[component]
-pub fn Lookups(#[prop(into)] thread: Signal<Option<ConversationId>>) -> impl IntoView {
-    let thread = Memo::new(move |_| thread.get());
+pub fn Lookups(thread: Memo<Option<ConversationId>>) -> impl IntoView {
+    let thread = rested(thread);
     move || thread.get().map(|conversation| view! { <ThreadLookups conversation /> })
 }
 
@@ -58,7 +54,7 @@ fn Card(
     let due = Memo::new(move |_| lookup.read().as_ref().is_some_and(|lookup| lookup.due));
     Effect::new(move || {
         if due.get() {
-            set_timeout(refresh, SETTLE);
+            untrack(refresh);
         }
     });
     let answer = Memo::new(move |_| lookup.get()?.answer);
@@ -99,7 +95,7 @@ fn Card(
                 </button>
             </div>
             <Show when=unverified>
-                <p class="app-unverified sm"><Icon icon=LuShieldAlert class="s" />"Visitor not verified: these details may be someone else's."</p>
+                <p class="app-unverified sm"><Icon icon=LuShieldAlert class="s" />"Visitor not verified: these details may be someone else’s."</p>
             </Show>
             {state}
             {move || answer.get().map(records)}

@@ -31,19 +31,28 @@ pub fn Operations(
         move || Some(DescribeApp { source: source.get(), app: app.get()?.app_id }),
     );
     let (filter, filter_field) = (RwSignal::new(String::new()), NodeRef::<html::Input>::new());
-    let rows = Memo::new(move |_| {
-        let wanted = filter.read().to_lowercase();
-        let matches = |listed: &AppOperation| {
+    let searched = Memo::new(move |_| {
+        let words = |listed: &AppOperation| {
             let about = listed.description.as_deref().unwrap_or_default();
-            let text = format!("{} {} {} {about}", listed.method, listed.path, listed.operation_id).to_lowercase();
-            wanted.split_whitespace().all(|word| text.contains(word))
+            format!("{} {} {} {about}", listed.method, listed.path, listed.operation_id).to_lowercase()
         };
-        let all = detail.value.get().filter(|_| !detail.loading.get()).into_iter().flat_map(|detail| detail.operations);
-        all.filter(matches).collect::<Vec<_>>()
+        let detail = detail.value.get().filter(|_| !detail.loading.get());
+        detail
+            .into_iter()
+            .flat_map(|detail| detail.operations)
+            .map(|listed| (words(&listed), listed))
+            .collect::<Vec<_>>()
+    });
+    let rows = Memo::new(move |_| {
+        let (wanted, searched) = (filter.read().to_lowercase(), searched.read());
+        let matching = searched.iter().filter(|(text, _)| wanted.split_whitespace().all(|word| text.contains(word)));
+        matching.map(|(_, listed)| listed.clone()).collect::<Vec<_>>()
     });
     let index = Memo::new(move |_| {
         let (rows, chosen) = (rows.read(), chosen.read());
-        rows.iter().position(|listed| Some(key(listed)) == chosen.operation).or((!rows.is_empty()).then_some(0))
+        let place =
+            |(method, path): &(Method, String)| rows.iter().position(|it| it.method == *method && it.path == *path);
+        chosen.operation.as_ref().and_then(place).or((!rows.is_empty()).then_some(0))
     });
     Effect::new(move || set_if_changed(operation, index.get().and_then(|index| rows.read().get(index).cloned())));
     Effect::new(move || {
@@ -75,7 +84,8 @@ pub fn Operations(
         }
     };
     let about = move || {
-        let detail = detail.value.get().filter(|_| !detail.loading.get())?;
+        let (loading, detail) = (detail.loading.get(), detail.value.read());
+        let detail = detail.as_ref().filter(|_| !loading)?;
         let contract = if detail.app.contract_hash.is_empty() { " · no contract" } else { "" };
         Some(format!("{}{contract}", format::count(detail.operations.len(), "operation")))
     };
@@ -120,7 +130,7 @@ fn OwnApp(chosen: RwSignal<Chosen>, source: Memo<AppSource>, app: Memo<Option<Ap
     });
     let remove = move || {
         let Some(AppSummary { app_id, name, .. }) = app.get_untracked() else { return };
-        let body = "Its credential and its pinned look-ups are forgotten. The app's own data is not touched.";
+        let body = "Its credential and its pinned look-ups are forgotten. The app’s own data is not touched.";
         confirm(format!("Remove {name}?"), body, "Remove", move || task.run(RemoveApp { app: app_id.clone() }, drop));
     };
     view! {

@@ -35,14 +35,14 @@ fn Setup() -> impl IntoView {
         view! { <button class:on=is_on aria-pressed=move || is_on().to_string() on:click=move |_| at.set(index)>{name}</button> }
     };
     view! {
-        <Section title="Connect an assistant" about="It can search, read and answer this workspace's conversations, test the agent, and call your apps. It must ask you before it deletes.">
+        <Section title="Connect an assistant" about="It can search, read and answer this workspace’s conversations, test the agent, and call your apps. It must ask you before it deletes.">
             <div class="col">
                 <div><div class="seg" role="group" aria-label="Assistant">{move || names.get().into_iter().enumerate().map(tab).collect_view()}</div></div>
                 <div class="row"><p class="sm soft grow">{move || setup.get().map(|setup| setup.instruction)}</p><CopyButton text=lines label="Copy these lines" /></div>
                 <pre class="app-code">{lines}</pre>
                 <Problem error=setups.error />
             </div>
-            <Setting label="Read-only" about="Visitors' words reach the assistant and may try to steer it. When this is on, it can change nothing.">
+            <Setting label="Read-only" about="Visitors’ words reach the assistant and may try to steer it. When this is on, it can change nothing.">
                 <Switch label="Read-only" on=read_only on_change=move |on| read_only.set(on) />
             </Setting>
         </Section>
@@ -78,10 +78,10 @@ fn Tokens() -> impl IntoView {
         view! { <Setting label=member about><button class="btn" on:click=ask>"Revoke"</button></Setting> }
     };
     view! {
-        <Section title="Tokens" about="Only an assistant that connects over HTTP needs one. Its calls run as the token's member.">
+        <Section title="Tokens" about="Only an assistant that connects over HTTP needs one. Its calls run as the token’s member.">
             {move || tokens.value.get().into_iter().flatten().map(row).collect_view()}
             <form class="setting" on:submit=create>
-                <span class="field app-member"><input aria-label="Member's name" placeholder="Member's name" autocomplete="off" bind:value=member /></span>
+                <span class="field app-member"><input aria-label="Member’s name" placeholder="Member’s name" autocomplete="off" bind:value=member /></span>
                 <button class="btn" disabled=task.busy>"Make a token"</button>
             </form>
             <Show when=move || !made.read().is_empty()>

@@ -125,7 +125,7 @@ fn Checklist(
         }
     };
     view! {
-        <div class="check" role="status">
+        <div class="check" class:untried=move || passed.read().is_none() && failed.get().is_none() role="status">
             <header class="row">
                 {verdict}
                 <span class="sm dim grow">{move || passed.get().map(|check| format!("{} ms", check.milliseconds))}</span>

@@ -14,6 +14,7 @@ use crate::{
     keys::{Command, commands},
     parts::{Icon, Key, Problem},
     review::ImportDialog,
+    settings::upkeep::{RestoreDialog, pick_backup},
 };
 
 #[component]
@@ -21,6 +22,15 @@ pub fn Welcome() -> impl IntoView {
     let app = app();
     let importing = RwSignal::new(false);
     let back = move || app.connecting.set(false);
+    let restoring = RwSignal::new(None);
+    let restore = move |_| {
+        pick_backup(move |file| {
+            // This page stays until the outcome has been read, though the first workspace appears before that.
+            if restoring.try_set(Some(file)).is_none() {
+                app.connecting.set(true);
+            }
+        });
+    };
     commands("General", [Command::new("Back", back).key("Escape").when(move || app.connecting.get())]);
     view! {
         <main class="welcome">
@@ -28,7 +38,7 @@ pub fn Welcome() -> impl IntoView {
                 <div class="row">
                     <span class="logo"><Icon icon=LuInfinity class="l" /></span>
                     <b class="brand grow">"Loopdesk"</b>
-                    <Show when=move || app.connecting.get()>
+                    <Show when=move || app.connecting.get() && restoring.read().is_none()>
                         <button class="btn" on:click=move |_| back()><Icon icon=LuArrowLeft class="s" />"Back"<Key keys="Escape" /></button>
                     </Show>
                 </div>
@@ -39,14 +49,22 @@ pub fn Welcome() -> impl IntoView {
                 <TrySandbox />
                 <form::ConnectForm />
             </div>
-            <div class="row sm dim">
+            <footer class="row sm dim">
                 <Icon icon=LuLock class="s" />
                 <p class="grow">
-                    "Notes, tags, saved replies and scores stay on this computer. You can add or switch workspaces at any time."
+                    "Notes, tags, saved replies and scores stay on this computer."
                 </p>
                 <button class="link" on:click=move |_| importing.set(true)>"Import an archive…"</button>
-            </div>
+                <button class="link" on:click=restore>"Restore a backup…"</button>
+            </footer>
             <Show when=move || importing.get()><ImportDialog on_close=move || importing.set(false) /></Show>
+            {move || restoring.get().map(|file| {
+                let on_close = move || {
+                    restoring.set(None);
+                    back();
+                };
+                view! { <RestoreDialog file on_close /> }
+            })}
         </main>
     }
 }

@@ -20,7 +20,7 @@ use crate::{
     inbox::InboxScreen,
     keys::Keys,
     nav::{self, Screen},
-    parts::{Confirmation, Problem, Toasts, forget_undo},
+    parts::{Confirmation, Problem, Toasts, every, forget_undo},
     qa::QaScreen,
     reports::ReportsScreen,
     review::ReviewScreen,
@@ -37,8 +37,9 @@ pub fn Root() -> impl IntoView {
     let workspaces = live(&[Topic::Workspaces], || ListWorkspaces);
     Effect::new(move |_| workspaces.value.get().map(adopt));
     let loaded = Memo::new(move |_| workspaces.value.read().is_some());
+    let showing = Memo::new(move |_| app.workspace.get().filter(|_| !app.connecting.get()));
     let page = move || {
-        let workspace = app.workspace.get().filter(|_| !app.connecting.get());
+        let workspace = showing.get();
         bridge::enter(workspace.as_ref().map(|workspace| workspace.name.clone()));
         match workspace {
             Some(workspace) => view! { <Desk workspace /> }.into_any(),
@@ -76,8 +77,7 @@ fn Desk(workspace: WorkspaceInfo) -> impl IntoView {
     mirror(status, app.status);
     mirror(live(&[Topic::Settings], || GetDeskSettings), app.settings);
     // Budgets empty and snoozes end with no write to tell of it.
-    let beat = Memo::new(move |_| app.now.get().timestamp().as_second() / STATUS_EVERY_SECONDS);
-    Effect::watch(move || beat.get(), move |_, _, _| status.reload(), false);
+    every(STATUS_EVERY_SECONDS, move || status.reload());
     settings::page_commands();
     views::view_commands();
     on_cleanup(forget_undo);

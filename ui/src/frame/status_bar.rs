@@ -15,6 +15,7 @@ use crate::{
 
 /// Handoffs are looked for every second, so this long without an answer is worth a warning.
 const STALE_AFTER: Duration = Duration::from_secs(30);
+const JUST_NOW: Duration = Duration::from_secs(5);
 const BUDGET_WARNING_PERCENT: u32 = 80;
 /// What a sandbox reports while its limits are off.
 const NO_LIMIT: u32 = 1_000_000;
@@ -38,7 +39,8 @@ pub fn StatusBar(workspace: WorkspaceInfo) -> impl IntoView {
 
 /// Whether all is well, and the words for it.
 fn freshness(sync: &SyncState, now: Time) -> (bool, String) {
-    let last = sync.synced_at.map(|at| format::ago(at, now));
+    // Words that changed with every poll would flicker, and cost a paint each second.
+    let last = sync.synced_at.map(|at| format::ago(if now.since(at) < JUST_NOW { now } else { at }, now));
     match (&sync.behind, last) {
         (Some(trouble), last) => {
             let state = if trouble.offline { "Offline" } else { "Behind" };

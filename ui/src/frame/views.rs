@@ -4,10 +4,11 @@ use leptos::prelude::*;
 use model::{Topic, inbox::ListSavedViews};
 
 use crate::{
-    bridge::live,
+    bridge::live_when,
     inbox::BUILT_IN,
     keys::{Command, commands, commands_with},
     nav::{self, Screen},
+    parts::after_start,
 };
 
 pub fn view_commands() {
@@ -20,7 +21,9 @@ pub fn view_commands() {
         "Inbox views",
         BUILT_IN.iter().map(|view| show(view.name, view.query).when(|| nav::screen() != Screen::Inbox)),
     );
-    let saved = live(&[Topic::SavedViews], || ListSavedViews);
+    let started = after_start();
+    let saved =
+        live_when(|changed| changed.touches(Topic::SavedViews), move || started.get().then_some(ListSavedViews));
     commands_with("Saved views", move || {
         saved.value.read().iter().flatten().map(|view| show(&view.name, &view.query)).collect()
     });

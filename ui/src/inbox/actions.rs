@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use model::{
-    ConversationId, Dismiss, EraseDeleted, MarkRead, Operation, OutboxId, QueueBulk, QueueWrite, Selection, Snooze,
-    ThreadSummary, Time, UndoWrites, WriteKind, visitor_label,
+    Budget, ConversationId, Dismiss, EraseDeleted, MarkRead, Operation, OutboxId, QueueBulk, QueueWrite, Selection,
+    Snooze, ThreadSummary, Time, UndoWrites, WriteKind, visitor_label,
 };
 
 use super::{
@@ -16,9 +16,6 @@ use crate::{
     format,
     parts::{confirm, toast, undo_toast},
 };
-
-/// The server takes this many writes a minute.
-const WRITES_PER_MINUTE: usize = 60;
 
 impl Inbox {
     pub fn targets(self) -> Option<Targets> {
@@ -74,7 +71,7 @@ impl Inbox {
             });
         };
         if self.picks.is_all() {
-            let pace = match targets.count.div_ceil(WRITES_PER_MINUTE) {
+            let pace = match targets.count.div_ceil(Budget::Write.documented_limit() as usize) {
                 ..=1 => String::new(),
                 minutes => {
                     format!(" At AssistLoop’s limit that can take {minutes} minutes; your own replies go first.")
@@ -182,8 +179,6 @@ pub fn doing(kind: WriteKind) -> &'static str {
     }
 }
 
-/// "14:30" today, and "24 Nov, 09:00" on any other day.
 pub fn snooze_label(until: Time) -> String {
-    let today = format::local(app().now.get_untracked()).date();
-    if format::local(until).date() == today { format::clock(until) } else { format::date_time(until) }
+    format::moment_exactly(until, app().now.get_untracked())
 }

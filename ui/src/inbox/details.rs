@@ -10,7 +10,7 @@ use crate::{
     apps::Lookups,
     bridge::live_when,
     format,
-    parts::{CopyButton, Empty, Icon},
+    parts::{CopyButton, Empty, Icon, rested},
     thread::{TagEditor, origin},
     topics::{EarlierAnswers, SimilarThreads},
 };
@@ -92,10 +92,9 @@ fn thread_facts(conversation: &Conversation) -> AnyView {
 
 #[component]
 fn Others(inbox: Inbox) -> impl IntoView {
-    let others = live_when(
-        |changed| changed.touches(Topic::Threads),
-        move || Some(ListVisitorThreads { id: inbox.selected.get()? }),
-    );
+    let thread = rested(inbox.selected);
+    let others =
+        live_when(|changed| changed.touches(Topic::Threads), move || Some(ListVisitorThreads { id: thread.get()? }));
     let link = move |thread: ThreadSummary| {
         let id = thread.conversation.id;
         view! {
@@ -108,8 +107,9 @@ fn Others(inbox: Inbox) -> impl IntoView {
             </button>
         }
     };
-    move || match others.value.get() {
+    move || match others.value.get().filter(|_| !others.loading.get()) {
         Some(threads) if !threads.is_empty() => threads.into_iter().map(link).collect_view().into_any(),
-        _ => view! { <p class="sm dim">"None from this visitor."</p> }.into_any(),
+        Some(_) => view! { <p class="sm dim">"None from this visitor."</p> }.into_any(),
+        None => view! { <p class="sm dim">"Looking…"</p> }.into_any(),
     }
 }

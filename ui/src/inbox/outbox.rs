@@ -14,7 +14,8 @@ use crate::{
     app::app,
     bridge::{Task, call},
     format,
-    parts::{CopyButton, Dialog, Icon, Problem, confirm},
+    keys::stroke,
+    parts::{Dialog, Icon, Key, Problem, RequestId, confirm},
     thread::Markdown,
 };
 
@@ -93,9 +94,7 @@ fn resolve_view(inbox: Inbox, write: OutboxItem) -> AnyView {
         OutboxState::Held => "Do it anyway",
         _ => "Retry",
     };
-    let request = write.request_id.clone().map(|id| {
-        view! { <div class="row tight">"Request ID"<code class="cut">{id.clone()}</code><CopyButton text=id label="Copy the request ID" /></div> }
-    });
+    let request = write.request_id.clone().map(|id| view! { <RequestId id /> });
     let doubt = if state == OutboxState::Unconfirmed { " It may have reached the visitor." } else { "" };
     let reason = write.reason.clone().unwrap_or_default() + doubt;
     let first = match state {
@@ -127,9 +126,14 @@ fn resolve_view(inbox: Inbox, write: OutboxItem) -> AnyView {
 /// Changes a held or failed reply, and sends it.
 #[component]
 pub fn EditDialog(write: OutboxItem, on_close: Callback<()>) -> impl IntoView {
-    let (task, text, item) = (Task::new(), RwSignal::new(write.content.unwrap_or_default()), write.id);
+    let (item, before) = (write.id, write.content.unwrap_or_default());
+    let (task, text) = (Task::new(), RwSignal::new(before.clone()));
+    let unsaved = Signal::derive(move || *text.read() != before);
     let send = move |event: ev::Event| {
         event.prevent_default();
+        if task.busy.get_untracked() {
+            return;
+        }
         let text = text.get_untracked();
         let sending = async move {
             check_filled(&text)?;
@@ -138,16 +142,16 @@ pub fn EditDialog(write: OutboxItem, on_close: Callback<()>) -> impl IntoView {
         task.spawn(sending, move |_| on_close.run(()));
     };
     let on_key = move |event: ev::KeyboardEvent| {
-        if crate::keys::stroke(&event).as_deref() == Some("Mod+Enter") {
+        if stroke(&event).as_deref() == Some("Mod+Enter") {
             send(event.into());
         }
     };
     view! {
-        <Dialog title="Edit the reply" on_close class="large">
+        <Dialog title="Edit the reply" on_close unsaved class="large">
             <form class="col" on:submit=move |event| send(event.into()) on:keydown=on_key>
                 <span class="field tall"><textarea aria-label="The reply" rows="8" dir="auto" spellcheck="true" bind:value=text></textarea></span>
                 <Problem error=task.error />
-                <div class="buttons"><button class="btn primary">"Send"</button></div>
+                <div class="buttons"><button class="btn primary">"Send"<Key keys="Mod+Enter" /></button></div>
             </form>
         </Dialog>
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use icondata_lu::{LuDownload, LuPencil, LuPlus, LuTrash2, LuUpload};
-use leptos::{ev, prelude::*};
+use leptos::{ev, html, prelude::*};
 use model::{
     Topic,
     inbox::{
@@ -28,7 +28,15 @@ const MOST_LISTED: usize = 100;
 pub fn ReplyDialog(reply: SavedReply, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
     let replaces = Some(reply.shortcut.clone()).filter(|shortcut| !shortcut.is_empty());
     let title = if replaces.is_some() { "Edit saved reply" } else { "New saved reply" };
-    let (task, shortcut, text) = (Task::new(), RwSignal::new(reply.shortcut), RwSignal::new(reply.text));
+    let (shortcut, text) = (RwSignal::new(reply.shortcut.clone()), RwSignal::new(reply.text.clone()));
+    let unsaved = Signal::derive(move || *text.read() != reply.text);
+    let (task, field) = (Task::new(), NodeRef::<html::Textarea>::new());
+    let insert = move |variable: &str| {
+        let Some(field) = field.get_untracked() else { return };
+        let after = field.selection_start().ok().flatten().unwrap_or(0) + variable.len() as u32;
+        _ = (field.set_range_text(variable), field.set_selection_range(after, after), field.focus());
+        text.set(field.value());
+    };
     let save = move |event: ev::SubmitEvent| {
         event.prevent_default();
         let reply = SavedReply { shortcut: shortcut.get_untracked(), text: text.get_untracked() };
@@ -40,15 +48,15 @@ pub fn ReplyDialog(reply: SavedReply, #[prop(into)] on_close: Callback<()>) -> i
     let variable = move |(name, _): (&str, &str)| {
         let variable = format!("{{{{{name}}}}}");
         let label = variable.clone();
-        view! { <button type="button" class="btn small mono" on:click=move |_| text.write().push_str(&variable)>{label}</button> }
+        view! { <button type="button" class="btn small mono" on:click=move |_| insert(&variable)>{label}</button> }
     };
     view! {
-        <Dialog title on_close class="large">
+        <Dialog title on_close unsaved class="large">
             <form class="col" on:submit=save>
                 <TextField label="Shortcut" value=shortcut placeholder="refund-policy" hint="Type / and its first letters in the composer." />
                 <label class="labelled">
                     <b>"Text"</b>
-                    <span class="field tall"><textarea rows="7" dir="auto" spellcheck="true" bind:value=text></textarea></span>
+                    <span class="field tall"><textarea node_ref=field rows="7" dir="auto" spellcheck="true" bind:value=text></textarea></span>
                 </label>
                 <div class="row tight wrap" role="group" aria-label="Add a variable">{VARIABLES.map(variable).collect_view()}</div>
                 <p class="sm dim">
@@ -81,6 +89,7 @@ pub fn SavedReplies() -> impl IntoView {
         };
         task.spawn(exporting, |count| toast(format!("Saved replies: {} exported.", format::number(count))));
     };
+    let listed = move || found.read().iter().take(MOST_LISTED).cloned().collect::<Vec<_>>();
     let remark = move || match found.read().len() {
         0 if filter.read().is_empty() => Some("No saved replies yet.".to_owned()),
         0 => Some("None matches.".to_owned()),
@@ -100,7 +109,7 @@ pub fn SavedReplies() -> impl IntoView {
                 </div>
             </div>
             <Problem error=Signal::derive(move || task.error.get().or(replies.error.get())) />
-            <For each=move || found.get().into_iter().take(MOST_LISTED) key=SavedReply::clone children=move |reply| reply_row(reply, task, editing) />
+            <For each=listed key=SavedReply::clone children=move |reply| reply_row(reply, task, editing) />
             {move || remark().map(|remark| view! { <div class="setting dim">{remark}</div> })}
         </Section>
         {move || editing.get().map(|reply| view! { <ReplyDialog reply on_close=move || editing.set(None) /> })}

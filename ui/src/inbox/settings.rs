@@ -49,13 +49,15 @@ pub fn InboxSettings() -> impl IntoView {
 #[component]
 pub fn SignatureDialog(settings: ComposerSettings, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
     let (task, signature) = (Task::new(), RwSignal::new(settings.signature.clone()));
+    let before = settings.signature.clone();
+    let unsaved = Signal::derive(move || *signature.read() != before);
     let save = move |event: ev::SubmitEvent| {
         event.prevent_default();
         let signed = ComposerSettings { signature: signature.get_untracked(), told_of_owner: true, ..settings };
         task.run(SetComposerSettings(signed), move |()| on_close.run(()));
     };
     view! {
-        <Dialog title="Signature" on_close>
+        <Dialog title="Signature" on_close unsaved>
             <form class="col" on:submit=save>
                 <p class="soft">{OWNER_NOTICE}" A signature at the end of your replies tells visitors who wrote."</p>
                 <span class="field tall">

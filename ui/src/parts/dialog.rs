@@ -5,9 +5,10 @@ use std::rc::Rc;
 use icondata_lu::LuX;
 use leptos::{html, prelude::*};
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::Icon;
+use crate::{app::app, keys::is_composing, nav};
 
 /// A bare modal, open for as long as it is mounted. It focuses the element marked `autofocus`, else its first field,
 /// and gives focus back when it goes.
@@ -42,13 +43,22 @@ pub fn Modal(
         event.prevent_default();
         on_close.run(());
     };
+    // Left to the browser, the Esc that ends a composition could close the dialog, and a second Esc cannot be refused.
+    let on_key = move |event: KeyboardEvent| {
+        if event.key() == "Escape" && !event.default_prevented() {
+            event.prevent_default();
+            if !is_composing(&event) && !event.repeat() {
+                on_close.run(());
+            }
+        }
+    };
     let press = move |event: web_sys::MouseEvent| {
         if light_dismiss && event.target() == dialog.get_untracked().map(Into::into) {
             on_close.run(());
         }
     };
     view! {
-        <dialog node_ref=dialog class=format!("dialog {class}") aria-label=label on:cancel=cancel on:click=press>
+        <dialog node_ref=dialog class=format!("dialog {class}") aria-label=label on:cancel=cancel on:keydown=on_key on:click=press>
             {children()}
         </dialog>
     }
@@ -60,8 +70,15 @@ pub fn Dialog(
     #[prop(into)] title: String,
     #[prop(into)] on_close: Callback<()>,
     #[prop(optional)] class: &'static str,
+    /// While it holds, Esc and the close button ask before they drop what was written.
+    #[prop(optional, into)]
+    unsaved: Signal<bool>,
     children: Children,
 ) -> impl IntoView {
+    let on_close = Callback::new(move |()| match unsaved.get_untracked() {
+        true => confirm_discard("What you changed here is not saved.", move || _ = on_close.try_run(())),
+        false => on_close.run(()),
+    });
     view! {
         <Modal label=title.clone() on_close class>
             <header>
@@ -94,10 +111,16 @@ pub fn confirm(title: impl Into<String>, body: impl Into<String>, action: &str, 
     QUESTION.with(|asked| asked.set(Some(question)));
 }
 
+pub fn confirm_discard(body: &str, proceed: impl Fn() + 'static) {
+    confirm("Discard your changes?", body, "Discard", proceed);
+}
+
 /// Where [`confirm`] appears. Focus starts on Cancel, so a stray Enter destroys nothing.
 #[component]
 pub fn Confirmation() -> impl IntoView {
     let close = || QUESTION.with(|asked| asked.set(None));
+    // A click on a notification can lead away from whatever asked.
+    Effect::watch(|| (nav::screen(), app().workspace.get()), move |_, _, _| close(), false);
     move || {
         let Question { title, body, action, .. } = QUESTION.with(|asked| asked.get())?;
         let proceed = move |_| {

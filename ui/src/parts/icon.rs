@@ -1,3 +1,5 @@
+//! What stands in a line of text: icons, keys and code.
+
 use leptos::prelude::*;
 
 use crate::keys::key_label;
@@ -25,4 +27,13 @@ pub fn Icon(
 #[component]
 pub fn Key(keys: &'static str) -> impl IntoView {
     view! { <kbd>{key_label(keys)}</kbd> }
+}
+
+/// What stands between backticks is set as code.
+pub fn with_code(text: &str) -> impl IntoView + use<> {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => part.to_owned().into_any(),
+        _ => view! { <code>{part.to_owned()}</code> }.into_any(),
+    };
+    text.split('`').enumerate().map(part).collect_view()
 }

@@ -5,13 +5,15 @@ mod form;
 mod icon;
 mod menu;
 mod states;
+mod timing;
 mod toast;
 mod virtual_list;
 
-pub use dialog::{Confirmation, Dialog, Modal, confirm};
+pub use dialog::{Confirmation, Dialog, Modal, confirm, confirm_discard};
 pub use form::{Section, Segmented, Setting, Switch, TextField};
-pub use icon::{Icon, Key};
+pub use icon::{Icon, Key, with_code};
 pub use menu::{Menu, MenuItem};
-pub use states::{CopyButton, Empty, Problem, ProgressBar, Skeleton, TaskStatus};
+pub use states::{CopyButton, Empty, Problem, ProgressBar, RequestId, Skeleton, TaskStatus};
+pub use timing::{after_start, every, rested};
 pub use toast::{Toast, ToastAction, Toasts, forget_undo, toast, undo_toast};
 pub use virtual_list::VirtualList;

@@ -43,13 +43,7 @@ pub fn Problem(
 ) -> impl IntoView {
     move || {
         let error = error.get()?;
-        let request = error.request_id.map(|id| {
-            view! {
-                <div class="row tight">
-                    "Request ID" <code class="cut">{id.clone()}</code> <CopyButton text=id label="Copy the request ID" />
-                </div>
-            }
-        });
+        let request = error.request_id.map(|id| view! { <RequestId id /> });
         let retry = on_retry.map(|retry| {
             view! { <button type="button" class="btn small" on:click=move |_| retry.run(())>"Try again"</button> }
         });
@@ -60,6 +54,17 @@ pub fn Problem(
                 {retry}
             </div>
         })
+    }
+}
+
+#[component]
+pub fn RequestId(id: String) -> impl IntoView {
+    view! {
+        <div class="row tight">
+            "Request ID"
+            <code class="cut">{id.clone()}</code>
+            <CopyButton text=id label="Copy the request ID" />
+        </div>
     }
 }
 

@@ -6,7 +6,10 @@ use icondata_lu::LuX;
 use leptos::prelude::*;
 
 use super::{Icon, Key};
-use crate::keys::{Command, commands_with};
+use crate::{
+    keys::{Command, commands_with},
+    nav::{self, Screen},
+};
 
 const MOST_SHOWN: usize = 3;
 
@@ -87,7 +90,7 @@ fn act(id: u64) {
 pub fn Toasts() -> impl IntoView {
     let ids = || SHOWN.with(|shown| shown.read().iter().map(|(id, _)| *id).collect::<Vec<_>>());
     view! {
-        <div class="toasts" role="log" aria-label="Notifications" aria-live="polite">
+        <div class="toasts" class:beside-views=|| nav::screen() == Screen::Inbox role="log" aria-label="Notifications" aria-live="polite">
             <For each=ids key=|id| *id children=toast_view />
         </div>
     }

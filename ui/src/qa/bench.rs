@@ -14,7 +14,7 @@ use model::{
 use crate::{
     app::{app, kept},
     bridge::{Live, Task, call, listen, live, live_when},
-    parts::confirm,
+    parts::confirm_discard,
     visitor::Visit,
 };
 
@@ -219,7 +219,7 @@ impl Bench {
     /// Asks first if that would lose what was typed.
     pub fn discarding_draft(self, then: impl Fn() + 'static) {
         match self.draft.read_untracked().as_ref().is_some_and(|draft| draft.text != draft.opened) {
-            true => confirm("Discard your changes?", "A scenario has changes that are not saved.", "Discard", then),
+            true => confirm_discard("A scenario has changes that are not saved.", then),
             false => queue_microtask(then),
         }
     }

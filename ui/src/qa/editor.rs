@@ -8,7 +8,7 @@ use super::Bench;
 use crate::{
     bridge::{Task, live_when},
     keys::{Command, commands},
-    parts::{Icon, Key, Menu, MenuItem, Problem},
+    parts::{Icon, Key, Menu, MenuItem, Problem, with_code},
 };
 
 /// As in the style sheet.
@@ -130,13 +130,4 @@ pub fn Mistakes(mistakes: Memo<Vec<Mistake>>, #[prop(into)] on_pick: Callback<u3
         }
     };
     view! { <div class="mistakes" role="status">{move || mistakes.get().into_iter().map(row).collect_view()}</div> }
-}
-
-/// What stands between backticks is set as code.
-fn with_code(text: &str) -> impl IntoView + use<> {
-    let part = |(index, part): (usize, &str)| match index % 2 {
-        0 => part.to_owned().into_any(),
-        _ => view! { <code>{part.to_owned()}</code> }.into_any(),
-    };
-    text.split('`').enumerate().map(part).collect_view()
 }

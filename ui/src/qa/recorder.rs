@@ -27,6 +27,8 @@ pub fn Recorder(bench: Bench, recording: Recording) -> impl IntoView {
             "It checks actions, handoffs and that a reply comes, so rewording will not break it. Pick any phrases that must stay."
         }
     };
+    let phrases: Vec<_> = picked.iter().map(|(phrases, _)| *phrases).collect();
+    let unsaved = Signal::derive(move || phrases.iter().any(|it| !it.read().is_empty()));
     let save = move |event: SubmitEvent| {
         event.prevent_default();
         let mut recording = Recording { name: name.get_untracked(), ..recording.clone() };
@@ -39,7 +41,7 @@ pub fn Recorder(bench: Bench, recording: Recording) -> impl IntoView {
         });
     };
     view! {
-        <Dialog title="Save as a scenario" class="large" on_close=move || bench.recording.set(None)>
+        <Dialog title="Save as a scenario" class="large" unsaved on_close=move || bench.recording.set(None)>
             <form class="col" on:submit=save>
                 <p class="soft">{note}</p>
                 <TextField label="Name" value=name />

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use model::qa::{Attempt, Failure, Outcome, StepReport, TurnReport, seconds};
 
 use super::{Bench, list::look_of};
-use crate::parts::{CopyButton, Icon};
+use crate::parts::{Icon, RequestId};
 
 #[component]
 pub fn Verdict(bench: Bench) -> impl IntoView {
@@ -57,9 +57,7 @@ fn expected_and_actual(failure: Failure) -> impl IntoView {
             <div>
                 <span class="sm dim">{when}</span>
                 <p class="actual" dir="auto">{marked(&actual, &marks, "bad")}</p>
-                {request_id.map(|id| view! {
-                    <span class="row tight sm dim">"Request ID"<code class="cut">{id.clone()}</code><CopyButton text=id label="Copy the request ID" /></span>
-                })}
+                <div class="sm dim">{request_id.map(|id| view! { <RequestId id /> })}</div>
             </div>
         </div>
     }

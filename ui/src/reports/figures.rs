@@ -23,7 +23,7 @@ pub fn opens(query: String) -> impl Fn(leptos::ev::MouseEvent) {
 
 pub fn change(change: Option<Change>) -> impl IntoView {
     change.map(|Change { text, was, better }| {
-        view! { <span class="sm"><b class="soft" class:ok=better == Some(true) class:danger=better == Some(false)>{text}</b><span class="dim">" · was "{was}</span></span> }
+        view! { <span class="sm"><b class="soft" class:ok=better == Some(true) class:danger=better == Some(false)>{text}</b><span class="dim was">"was "{was}</span></span> }
     })
 }
 

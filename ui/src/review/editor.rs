@@ -65,7 +65,13 @@ pub fn ScorecardsDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
         let fields = owner.with_value(|owner| owner.with(|| CardFields::new(card)));
         cards.write().push(fields);
     };
-    task.run(GetScorecards, move |Scorecards(all)| all.into_iter().for_each(add_card));
+    let stored = RwSignal::new(Vec::new());
+    task.run(GetScorecards, move |Scorecards(all)| {
+        stored.set(all.clone());
+        all.into_iter().for_each(add_card);
+    });
+    let edited = move || cards.get().into_iter().map(CardFields::read).collect::<Vec<_>>();
+    let unsaved = Signal::derive(move || edited() != stored.get());
     task.run(GetReviewer, move |me| reviewer.set(me.name));
 
     let copy = move |_| {
@@ -79,7 +85,7 @@ pub fn ScorecardsDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
     };
     let save = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        let all = Scorecards(untrack(|| cards.get().into_iter().map(CardFields::read).collect()));
+        let all = Scorecards(untrack(edited));
         let (saving, renaming) = (call(SetScorecards(all)), call(RenameReviewer { name: reviewer.get_untracked() }));
         task.spawn(async { saving.await.and(renaming.await) }, move |_| on_close.run(()));
     };
@@ -88,7 +94,7 @@ pub fn ScorecardsDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
         view! { <button type="button" class:on=is_shown aria-pressed=move || is_shown().to_string() on:click=move |_| shown.set(index)>{card.name}</button> }
     };
     view! {
-        <Dialog title="Scorecards" class="large" on_close>
+        <Dialog title="Scorecards" class="large" on_close unsaved>
             <form class="col card-editor" on:submit=save>
                 <p class="soft">"Past reviews keep the criteria they were made with."</p>
                 <div class="row wrap">
@@ -100,7 +106,7 @@ pub fn ScorecardsDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
                 <TextField label="Sign my reviews and notes as" value=reviewer />
                 <Problem error=task.error />
                 <div class="buttons">
-                    <button type="button" class="btn" on:click=move |_| on_close.run(())>"Cancel"</button>
+                    <button type="button" class="btn" autofocus on:click=move |_| on_close.run(())>"Cancel"</button>
                     <button class="btn primary" disabled=task.busy>"Save"</button>
                 </div>
             </form>

@@ -71,6 +71,7 @@ fn Form(about: Writing, criteria: Vec<String>, #[prop(into)] on_close: Callback<
                 rows="3"
                 dir="auto"
                 aria-label=kind
+                placeholder=if message.is_some() { "What should be said of this message?" } else { "Write a private note" }
                 prop:value=text()
                 on:input=move |event| _ = unsaved.write().0.insert(id, event_target_value(&event))
             ></textarea>

@@ -137,7 +137,7 @@ fn CriterionRow(scoring: Scoring, index: usize, criterion: Criterion) -> impl In
                 {critical.then(|| view! { <span class="pill line"><Icon icon=LuCircleAlert class="s" />"Critical"</span> })}
                 <span class="end sm dim num earned">{points}</span>
             </div>
-            <div class="seg">{RATINGS.into_iter().filter(|(rating, _)| !critical || *rating != Rating::Partly).map(button).collect_view()}</div>
+            <div class="seg">{RATINGS.map(button)}</div>
             {critical.then(|| view! { <p class="sm dim">"A miss here fails the whole review."</p> })}
         </div>
     }

@@ -113,11 +113,9 @@ impl Scoring {
 
     pub fn rate(self, index: usize, rating: Rating) {
         let Some(criterion) = self.card.get_untracked().criteria.into_iter().nth(index) else { return };
-        if rating != Rating::Partly || !criterion.critical {
-            self.edit(|draft| _ = draft.ratings.insert(criterion.name, rating));
-            self.current.set(index);
-            self.step(1);
-        }
+        self.edit(|draft| _ = draft.ratings.insert(criterion.name, rating));
+        self.current.set(index);
+        self.step(1);
     }
 
     pub fn step(self, by: isize) {

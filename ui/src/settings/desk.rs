@@ -2,7 +2,7 @@
 
 use jiff::civil;
 use leptos::prelude::*;
-use model::{DeskSettings, OfficeHours, SetDeskSettings, Shift};
+use model::{DeskSettings, OfficeHours, SetDeskSettings, Shift, query::WEEKDAYS};
 
 use super::choice::{HistoryLimit, TimeOfDay};
 use crate::{
@@ -10,8 +10,6 @@ use crate::{
     bridge::{Task, set_if_changed},
     parts::{Problem, Section, Setting, Switch},
 };
-
-const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 /// The settings as edited. A refused change stays here, so that the next one can mend it.
 #[derive(Clone, Copy)]

@@ -5,15 +5,15 @@ use leptos::prelude::*;
 use model::topics::{ChooseModel, FetchModel, GetModels, ModelChoice, ModelInfo, Models, ModelsChanged, RemoveModels};
 
 use crate::{
-    bridge::{Live, Task, call, listen, live},
+    bridge::{Live, Task, call, listen, live_when},
     parts::{Icon, Problem, Section, Setting, TaskStatus, confirm},
     system,
 };
 
 const DOWNLOADING: &str = "Downloading, in megabytes";
 
-pub(super) fn models() -> Live<Models> {
-    let models = live(&[], || GetModels {});
+pub(super) fn models(wanted: impl Fn() -> bool + Send + Sync + 'static) -> Live<Models> {
+    let models = live_when(|_| false, move || wanted().then_some(GetModels {}));
     listen(move |_: ModelsChanged| models.reload());
     models
 }
@@ -57,7 +57,7 @@ pub(super) fn Offer(models: Models, purpose: &'static str) -> impl IntoView {
 
 #[component]
 pub fn ModelSettings() -> impl IntoView {
-    let (models, task) = (models(), Task::new());
+    let (models, task) = (models(|| true), Task::new());
     let row = move |model: ModelInfo| {
         let about = format!("{}. {}: {}.", merit(&model.choice), model.name, model.state());
         let (label, choice) = (model.choice.label(), Some(model.choice));
@@ -72,7 +72,7 @@ pub fn ModelSettings() -> impl IntoView {
     };
     let pick = move |_| {
         let choosing = async {
-            match system::pick_folder("The model's folder").await {
+            match system::pick_folder("The model’s folder").await {
                 Some(folder) => call(ChooseModel { choice: ModelChoice::Folder(folder) }).await,
                 None => Ok(()),
             }

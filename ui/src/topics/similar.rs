@@ -12,7 +12,7 @@ use crate::{
     bridge::{Live, listen, live_when},
     format,
     keys::{Command, commands},
-    parts::{Key, Problem},
+    parts::{Key, Problem, after_start, rested},
 };
 
 const KEY: &str = "a";
@@ -22,6 +22,7 @@ const KEY: &str = "a";
 pub struct EarlierAnswers {
     models: Live<Models>,
     found: Live<Vec<Similar>>,
+    looking: Memo<bool>,
     listed: Memo<Vec<Similar>>,
     may_reply: Signal<bool>,
     insert: Callback<String>,
@@ -30,28 +31,30 @@ pub struct EarlierAnswers {
 impl EarlierAnswers {
     /// `insert` puts a text into the composer.
     pub fn new(thread: Memo<Option<ConversationId>>, may_reply: Signal<bool>, insert: Callback<String>) -> Self {
-        let models = models();
+        let (started, resting) = (after_start(), rested(thread));
+        let models = models(move || started.get());
         let is_ready = Memo::new(move |_| models.value.read().as_ref().is_some_and(Models::is_ready));
         let found = live_when(
             move |changed| thread.get().is_some_and(|id| changed.touches_thread(id)),
-            move || thread.get().filter(|_| is_ready.get()).map(|id| ListSimilar { id }),
+            move || resting.get().filter(|_| is_ready.get()).map(|id| ListSimilar { id }),
         );
         listen(move |_: QuestionsRead| found.reload());
+        let looking = Memo::new(move |_| found.loading.get() || resting.get().is_none() || !is_ready.get());
         // While it loads, what was found is addressed to another thread's visitor.
-        let listed = Memo::new(move |_| found.value.get().filter(|_| !found.loading.get()).unwrap_or_default());
+        let listed = Memo::new(move |_| found.value.get().filter(|_| !looking.get()).unwrap_or_default());
         let closest = move || listed.read().first().map(|similar| similar.answer.clone()).filter(|_| may_reply.get());
         let use_closest = move || closest().into_iter().for_each(|answer| insert.run(answer));
         commands(
             "Composer",
             [Command::new("Use the closest earlier answer", use_closest).key(KEY).when(move || closest().is_some())],
         );
-        Self { models, found, listed, may_reply, insert }
+        Self { models, found, looking, listed, may_reply, insert }
     }
 }
 
 #[component]
 pub fn SimilarThreads(answers: EarlierAnswers, #[prop(into)] on_open: Callback<ConversationId>) -> impl IntoView {
-    let EarlierAnswers { models, found, listed, may_reply, insert } = answers;
+    let EarlierAnswers { models, found, looking, listed, may_reply, insert } = answers;
     let asking = RwSignal::new(false);
     let card = move |(place, Similar { id, created_at, question, answer, .. }): (usize, Similar)| {
         view! {
@@ -74,7 +77,7 @@ pub fn SimilarThreads(answers: EarlierAnswers, #[prop(into)] on_open: Callback<C
             view! { <p class="sm dim">"Needs a language model. "<button class="link" on:click=move |_| asking.set(true)>"Set up…"</button></p> }.into_any()
         }
         _ if !listed.read().is_empty() => listed.get().into_iter().enumerate().map(card).collect_view().into_any(),
-        _ => view! { <p class="sm dim">{move || if found.loading.get() { "Looking…" } else { "No human has answered one like it." }}</p> }.into_any(),
+        _ => view! { <p class="sm dim">{move || if looking.get() { "Looking…" } else { "No human has answered one like it." }}</p> }.into_any(),
     }
     };
     view! { {content}<Problem error=found.error /> }

@@ -1,7 +1,5 @@
 //! The table of topics under a report's charts.
 
-use std::time::Duration;
-
 use leptos::prelude::*;
 use model::{
     CancelJob, Changed, ErrorKind, Operation, Progress, Topic,
@@ -17,18 +15,18 @@ use crate::{
     bridge::{Task, call, listen, live},
     format,
     nav::{self, Screen},
-    parts::{Problem, ProgressBar, Skeleton},
+    parts::{Problem, ProgressBar, Skeleton, every},
 };
 
 const FIRST_ROWS: usize = 6;
 const MORE_ROWS: usize = 200;
 /// Grouping is too much work to repeat for every message that comes.
-const REGROUP_EVERY: Duration = Duration::from_secs(30);
+const REGROUP_EVERY_SECONDS: i64 = 30;
 
 /// `query` is the report's.
 #[component]
 pub fn Topics(#[prop(into)] query: Signal<String>) -> impl IntoView {
-    let models = models();
+    let models = models(|| true);
     let title = || view! { <h3>"Questions that led to a handoff"</h3><span class="dim grow cut">"Similar meanings are grouped"</span> };
     let content = move || {
         match models.value.get() {
@@ -54,11 +52,8 @@ fn Grouped(query: Signal<String>, children: Children) -> impl IntoView {
             report.reload();
         }
     };
-    let timer = set_interval_with_handle(regroup, REGROUP_EVERY).ok();
-    on_cleanup(move || {
-        timer.inspect(|timer| timer.clear());
-        drop(call(CancelJob { job: GetTopics::NAME.into() }));
-    });
+    every(REGROUP_EVERY_SECONDS, regroup);
+    on_cleanup(|| drop(call(CancelJob { job: GetTopics::NAME.into() })));
     // The table that this one replaces may have cancelled its request.
     let error = Signal::derive(move || report.error.get().filter(|error| error.kind != ErrorKind::Cancelled));
     Effect::new(move || {

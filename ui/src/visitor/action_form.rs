@@ -14,14 +14,14 @@ use super::Visit;
 use crate::{
     app::kept,
     apps::ResultFromApp,
-    bridge::Task,
+    bridge::{Task, set_if_changed},
     parts::{Icon, Problem},
     thread::action_title,
 };
 
-/// What was typed in each field, which must outlast a look at another tab.
+/// What was typed in each field of an unanswered form, which must outlast a look at another tab.
 #[derive(Default)]
-struct Typed(HashMap<(MessageId, String), ArcRwSignal<String>>);
+struct Typed(HashMap<(MessageId, String), String>);
 
 #[component]
 pub fn ActionForm(message: Message, action: Action, chat: Signal<Option<Chat>>, visit: Option<Visit>) -> impl IntoView {
@@ -41,12 +41,11 @@ pub fn ActionForm(message: Message, action: Action, chat: Signal<Option<Chat>>, 
         None => "The agent asks for an action".to_owned(),
     };
     let typed = kept::<Typed>();
-    let value_of_field =
-        |name: &String| RwSignal::from(typed.write_untracked().0.entry((id, name.clone())).or_default().clone());
-    let fields: Vec<_> = action.fields.iter().map(|name| (name.clone(), value_of_field(name))).collect();
-    let (fields, action) = (StoredValue::new(fields), StoredValue::new(action));
+    let typed_in = move |name: &String| typed.read().0.get(&(id, name.clone())).cloned().unwrap_or_default();
+    let (fields, action) = (StoredValue::new(action.fields.clone()), StoredValue::new(action));
     let from_form = move || {
-        let values = fields.get_value().into_iter().map(|(name, value)| (name, value.get_untracked().trim().into()));
+        let values =
+            fields.get_value().into_iter().map(|name| (name.clone(), untrack(|| typed_in(&name)).trim().into()));
         action.with_value(|action| action_result(action.slug.clone().unwrap_or_default(), action, values))
     };
     let as_json = move || serde_json::to_string_pretty(&from_form()).unwrap_or_default();
@@ -58,16 +57,21 @@ pub fn ActionForm(message: Message, action: Action, chat: Signal<Option<Chat>>, 
         let Some(conversation) = visit.id.get_untracked() else { return };
         let result = if raw.get_untracked() { serde_json::from_str(&json.get_untracked()) } else { Ok(from_form()) };
         match result {
-            Ok(result) => {
-                task.run(AnswerAction { id: conversation, message: id, result }, move |chat| visit.show(chat))
-            }
+            Ok(result) => task.run(AnswerAction { id: conversation, message: id, result }, move |chat| {
+                visit.show(chat);
+                typed.write().0.retain(|(message, _), _| *message != id);
+            }),
             Err(error) => task.error.set(Some(Error::invalid(format!("This is not an action result: {error}.")))),
         }
     };
-    let field = move |(name, value): (String, RwSignal<String>)| {
+    let field = move |name: String| {
         let is_email = name.contains("email");
-        let key = name.clone();
-        let sent = move || answer.get()?.result.and_then(|result| value_of(&result, &key));
+        let key = StoredValue::new(name.clone());
+        let on_input = move |event| {
+            typed.write().0.insert((id, key.get_value()), event_target_value(&event));
+            set_if_changed(task.error, None);
+        };
+        let sent = move || answer.get()?.result.and_then(|result| value_of(&result, &key.read_value()));
         // The API does not give back what a visitor filled in elsewhere.
         let is_unknown = move || !pending.get() && answer.read().as_ref().is_none_or(|answer| answer.result.is_none());
         view! {
@@ -80,8 +84,8 @@ pub fn ActionForm(message: Message, action: Action, chat: Signal<Option<Chat>>, 
                         placeholder=is_email.then_some("you@example.com")
                         autocomplete="off"
                         readonly=move || !editable.get()
-                        prop:value=move || sent().unwrap_or_else(|| value.get())
-                        on:input=move |event| value.set(event_target_value(&event))
+                        prop:value=move || sent().unwrap_or_else(|| typed_in(&key.read_value()))
+                        on:input=on_input
                     />
                 </span>
             </label>

@@ -20,7 +20,7 @@ use crate::{
     app::app,
     bridge::live_when,
     nav,
-    parts::{Icon, Segmented},
+    parts::{Icon, Segmented, rested},
 };
 
 /// The latest messages of a saved thread that the widget shows.
@@ -69,6 +69,8 @@ pub fn Preview(#[prop(into)] thread: Signal<Option<ConversationId>>) -> impl Int
 
 #[component]
 fn Mirror(id: Memo<Option<ConversationId>>, visit: Visit) -> impl IntoView {
+    let resting = rested(id);
+    let id = Memo::new(move |last: Option<&Option<_>>| resting.get().or(last.copied().flatten()));
     let thread = live_when(
         move |changed| id.get_untracked().is_some_and(|id| changed.touches_thread(id)),
         move || id.get().map(|id| GetThread { id, before: None, limit: Some(MIRRORED_MESSAGES) }),

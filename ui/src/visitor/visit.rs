@@ -12,6 +12,7 @@ use model::{
 use crate::{
     app::{app, kept},
     bridge::{Task, call, live_when, set_if_changed},
+    parts::every,
 };
 
 const POLL_AFTER_FAILURE: Duration = Duration::from_secs(5);
@@ -45,6 +46,8 @@ pub struct Visit {
     pub(super) just_begun: RwSignal<bool>,
     /// Counts changes of plan, so that an overtaken poll neither shows its answer nor polls again.
     round: StoredValue<u64>,
+    /// A poll fell due while the window was hidden.
+    put_off: StoredValue<bool>,
     on_begin: fn(ConversationId),
 }
 
@@ -52,7 +55,7 @@ impl Visit {
     pub fn new(on_begin: fn(ConversationId)) -> Self {
         let chat = kept::<Option<Chat>>();
         let id = Memo::new(move |_| chat.read().as_ref().map(|chat| chat.conversation.id));
-        let (question, poll_error, round, requested, starting, just_begun) = Default::default();
+        let (question, poll_error, round, put_off, requested, starting, just_begun) = Default::default();
         let (visitor, draft, task) = (kept(), kept(), Task::new());
         let visit = Self {
             chat,
@@ -66,11 +69,17 @@ impl Visit {
             starting,
             just_begun,
             round,
+            put_off,
             on_begin,
         };
         Effect::new(move || task.busy.with(|_| requested.notify()));
         visit.poll_when_the_inbox_knows_more();
         visit.poll_in(Duration::ZERO);
+        every(1, move || {
+            if put_off.try_update_value(std::mem::take) == Some(true) {
+                visit.poll_in(Duration::ZERO);
+            }
+        });
         visit
     }
 
@@ -166,7 +175,7 @@ impl Visit {
         let poll = async move {
             let Some(id) = is_current().then(|| self.id.get_untracked()).flatten() else { return };
             if document().hidden() {
-                return self.poll_in(Duration::from_secs(1));
+                return self.put_off.set_value(true);
             }
             let polled = call(PollChat { id, wait_seconds: 0 }).await;
             if !is_current() {

@@ -1,12 +1,16 @@
-//! Every draft of the workspace, in memory so that changing threads waits for nothing, and on disk a moment later.
+//! Every draft of the workspace, in memory so that changing threads waits for nothing, and on disk after each key.
 //!
 //! Invariant: saves leave one at a time, in order, and outlive the screen, so the disk ends with the last text typed.
 
-use std::{cell::RefCell, collections::HashMap, time::Duration};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, VecDeque},
+    time::Duration,
+};
 
 use leptos::{prelude::*, task::spawn_local};
 use model::{
-    ConversationId, Error, WorkspaceName,
+    ConversationId, Error, ErrorKind, WorkspaceName,
     inbox::{Draft, DraftKind, ListDrafts, SaveDraft},
 };
 
@@ -15,13 +19,11 @@ use crate::{
     bridge::{Task, call_in, set_if_changed},
 };
 
-/// Between saves while typing goes on, and after one that failed.
-const REST: Duration = Duration::from_millis(200);
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(2);
 
 pub type DraftKey = (ConversationId, DraftKind);
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 struct Unsaved {
     workspace: Option<WorkspaceName>,
     draft: Draft,
@@ -29,9 +31,16 @@ struct Unsaved {
     error: RwSignal<Option<Error>>,
 }
 
+impl Unsaved {
+    fn is_of(&self, workspace: &Option<WorkspaceName>, key: DraftKey) -> bool {
+        self.workspace == *workspace && (self.draft.id, self.draft.kind) == key
+    }
+}
+
 thread_local! {
-    /// The first is being saved.
-    static UNSAVED: RefCell<Vec<Unsaved>> = RefCell::default();
+    static SAVING: RefCell<Option<Unsaved>> = RefCell::default();
+    /// The latest text of each draft that has changed since its last save left.
+    static WAITING: RefCell<VecDeque<Unsaved>> = RefCell::default();
 }
 
 #[derive(Clone, Copy)]
@@ -45,12 +54,8 @@ impl Drafts {
     pub fn new() -> Self {
         let workspace = app().workspace.get_untracked().map(|workspace| workspace.name);
         let keyed = |draft: Draft| ((draft.id, draft.kind), draft);
-        let unsaved = UNSAVED.with_borrow(|all| {
-            all.iter()
-                .filter(|it| it.workspace == workspace)
-                .map(|it| keyed(it.draft.clone()))
-                .collect::<HashMap<_, _>>()
-        });
+        let unsaved = SAVING.with_borrow(Clone::clone).into_iter().chain(WAITING.with_borrow(Clone::clone));
+        let unsaved: HashMap<_, _> = unsaved.filter(|it| it.workspace == workspace).map(|it| keyed(it.draft)).collect();
         let (all, task) = (RwSignal::new(unsaved), Task::new());
         task.run(ListDrafts, move |stored| {
             all.update(|all| *all = stored.into_iter().map(keyed).chain(all.drain()).collect())
@@ -76,6 +81,8 @@ impl Drafts {
     /// Empties the composer, but leaves the draft on disk until [`Drafts::save`] says that its text is safe elsewhere.
     pub fn take(self, key: DraftKey) {
         self.all.write().entry(key).and_modify(|draft| draft.text.clear());
+        // A save that left after the reply would bring its text back as a draft.
+        self.call_off(key);
     }
 
     /// Puts a text that was not sent ahead of whatever has been typed since.
@@ -87,34 +94,37 @@ impl Drafts {
 
     pub fn save(self, key: DraftKey) {
         let Some(draft) = self.all.read_untracked().get(&key).cloned() else { return };
+        self.call_off(key);
         let unsaved = Unsaved { workspace: self.workspace.get_value(), draft, error: self.error };
-        let idle = UNSAVED.with_borrow_mut(|all| {
-            let idle = all.is_empty();
-            match all.iter_mut().find(|it| it.workspace == unsaved.workspace && (it.draft.id, it.draft.kind) == key) {
-                Some(older) => *older = unsaved,
-                None => all.push(unsaved),
-            }
-            idle
-        });
-        if idle {
+        WAITING.with_borrow_mut(|waiting| waiting.push_back(unsaved));
+        if SAVING.with_borrow(Option::is_none) {
             save_next();
         }
+    }
+
+    fn call_off(self, key: DraftKey) {
+        WAITING.with_borrow_mut(|waiting| waiting.retain(|it| !it.is_of(&self.workspace.read_value(), key)));
     }
 }
 
 fn save_next() {
-    let Some(saving) = UNSAVED.with_borrow(|all| all.first().cloned()) else { return };
+    let next = WAITING.with_borrow_mut(VecDeque::pop_front);
+    SAVING.set(next.clone());
+    let Some(saving) = next else { return };
+    let saved = call_in(saving.workspace.clone(), SaveDraft(saving.draft.clone()));
     spawn_local(async move {
-        let failure = call_in(saving.workspace.clone(), SaveDraft(saving.draft.clone())).await.err();
-        let again = failure.as_ref().is_some_and(|error| error.kind == model::ErrorKind::Storage);
+        let failure = saved.await.err();
+        let again = failure.as_ref().is_some_and(|error| error.kind == ErrorKind::Storage);
         set_if_changed(saving.error, failure);
-        let finish = move || {
-            UNSAVED.with_borrow_mut(|all| {
-                let first = all.remove(0);
-                all.extend((again || first != saving).then_some(first));
-            });
-            save_next();
-        };
-        set_timeout(finish, if again { REST_AFTER_FAILURE } else { REST });
+        if !again {
+            return save_next();
+        }
+        WAITING.with_borrow_mut(|waiting| {
+            let key = (saving.draft.id, saving.draft.kind);
+            if !waiting.iter().any(|newer| newer.is_of(&saving.workspace, key)) {
+                waiting.push_back(saving);
+            }
+        });
+        set_timeout(save_next, REST_AFTER_FAILURE);
     });
 }

@@ -10,9 +10,9 @@ use web_sys::HtmlTextAreaElement;
 
 use super::send::Sender;
 use crate::{
-    bridge::{live, set_if_changed},
+    bridge::{live_when, set_if_changed},
     inbox::state::{Asking, Inbox},
-    parts::Key,
+    parts::{Key, after_start},
 };
 
 const MOST_SHOWN: usize = 6;
@@ -36,7 +36,11 @@ fn around_caret(field: &HtmlTextAreaElement) -> (String, String) {
 
 impl Suggestions {
     pub fn new(inbox: Inbox, sender: Sender) -> Self {
-        let (typed, replies) = (RwSignal::new(None::<String>), live(&[Topic::SavedReplies], || ListSavedReplies));
+        let (typed, started) = (RwSignal::new(None::<String>), after_start());
+        let replies = live_when(
+            |changed| changed.touches(Topic::SavedReplies),
+            move || (started.get() || typed.read().is_some()).then_some(ListSavedReplies),
+        );
         let found = Memo::new(move |_| match (&*typed.read(), &*replies.value.read()) {
             (Some(typed), Some(replies)) if sender.is_replying() => {
                 suggest(replies, typed).into_iter().cloned().collect()
@@ -122,7 +126,7 @@ impl Suggestions {
         let keep_focus = |event: ev::MouseEvent| event.prevent_default();
         let new_reply = move |_| self.inbox.asking.set(Some(Asking::NewReply(SavedReply::default())));
         move || {
-            let (found, active) = (self.found.get(), self.active.get());
+            let (found, active) = (self.found.read(), self.active.get());
             if found.is_empty() {
                 let none_saved = self.typed.read().as_deref() == Some("") && self.sender.is_replying();
                 let offer = view! {
@@ -132,8 +136,8 @@ impl Suggestions {
                 };
                 return none_saved.then(|| offer.into_any());
             }
-            let shown = found.into_iter().enumerate().skip((active + 1).saturating_sub(MOST_SHOWN)).take(MOST_SHOWN);
-            let options = shown.map(|(index, reply)| self.option(index, reply, index == active)).collect_view();
+            let shown = found.iter().enumerate().skip((active + 1).saturating_sub(MOST_SHOWN)).take(MOST_SHOWN);
+            let options = shown.map(|(index, reply)| self.option(index, reply.clone(), index == active)).collect_view();
             let list = view! { <div id="saved-replies" class="suggest" role="listbox" aria-label="Saved replies" on:mousedown=keep_focus>{options}</div> };
             Some(list.into_any())
         }

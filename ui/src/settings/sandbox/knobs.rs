@@ -15,7 +15,7 @@ pub(super) fn groups(steering: Steering) -> impl IntoView {
     view! {
         {knobs.chunk_by(|a, b| a.group == b.group).map(group).collect_view()}
         <Section title="Start over">
-            <Setting label="Reset the sandbox's behaviour" about="Puts every setting back and clears the faults. Conversations and answers stay.">
+            <Setting label="Reset the sandbox’s behaviour" about="Puts every setting back and clears the faults. Conversations and answers stay.">
                 <button class="btn" on:click=move |_| steering.run(ResetKnobs)>"Reset"</button>
             </Setting>
         </Section>

@@ -4,8 +4,6 @@ mod answers;
 mod faults;
 mod knobs;
 
-use std::time::Duration;
-
 use leptos::prelude::*;
 use model::{
     Operation,
@@ -15,11 +13,11 @@ use model::{
 use crate::{
     app::kept,
     bridge::{Task, live},
-    parts::{Problem, Segmented, Skeleton},
+    parts::{Problem, Segmented, Skeleton, every},
 };
 
 /// Faults run out, and the answers file is edited, with no notice to the window.
-const REREAD_EVERY: Duration = Duration::from_secs(1);
+const REREAD_EVERY_SECONDS: i64 = 1;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -54,9 +52,7 @@ pub fn SandboxPanel() -> impl IntoView {
     let latest = live(&[], || GetSandbox);
     let steering = Steering { state: RwSignal::default(), task: Task::new() };
     Effect::new(move || _ = latest.value.get().map(|state| steering.state.set(state)));
-    if let Ok(timer) = set_interval_with_handle(move || latest.reload(), REREAD_EVERY) {
-        on_cleanup(move || timer.clear());
-    }
+    every(REREAD_EVERY_SECONDS, move || latest.reload());
     let tab = kept::<Tab>();
     let is_loaded = steering.part(|state| !state.knobs.is_empty());
     let faults = steering.part(|state| state.faults.len());

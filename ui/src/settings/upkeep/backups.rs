@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use leptos::{prelude::*, task::spawn_local};
 use model::{
     Time, Topic,
-    upkeep::{BackUp, GetStorage, Restore, Restored, Storage, size_in_words},
+    upkeep::{BackUp, GetStorage, Storage, size_in_words},
 };
 
+use super::{RestoreDialog, pick_backup};
 use crate::{
     bridge::{Task, live},
     format,
-    parts::{Problem, Section, Setting, TaskStatus, confirm},
+    parts::{Problem, Section, Setting, TaskStatus},
     system,
 };
 
@@ -19,8 +20,7 @@ use crate::{
 pub fn Backups() -> impl IntoView {
     let storage = live(&[Topic::Settings], || GetStorage);
     let task = Task::new();
-    // What the last save or restore came to, and the backup that differs from this computer, if it did.
-    let (outcome, differing) = (RwSignal::new(Vec::<String>::new()), RwSignal::new(None::<PathBuf>));
+    let (outcome, restoring) = (RwSignal::new(None::<String>), RwSignal::new(None::<PathBuf>));
     let save = move |_| {
         spawn_local(async move {
             let name = format!("loopdesk-{}.backup", format::local(Time::now()).date());
@@ -28,29 +28,11 @@ pub fn Backups() -> impl IntoView {
             task.run(BackUp { file }, move |saved| {
                 let (workspaces, size) =
                     (format::count(saved.workspaces.len(), "workspace"), size_in_words(saved.bytes));
-                outcome.set(vec![format!("Saved {workspaces} to {} ({size}).", saved.file.display())]);
-                differing.set(None);
+                outcome.set(Some(format!("Saved {workspaces} to {} ({size}).", saved.file.display())));
             });
         });
     };
-    let restore = move |file: PathBuf, replace: bool| {
-        task.run(Restore { file: file.clone(), replace }, move |all| {
-            outcome.set(all.iter().map(Restored::sentence).collect());
-            differing.set(all.iter().any(|restored| restored.merged.kept > 0).then_some(file));
-        });
-    };
-    let choose = move |_| {
-        spawn_local(async move {
-            if let Some(file) = system::pick_file("Restore a backup", &[]).await {
-                restore(file, false);
-            }
-        });
-    };
-    let replace = move |_| {
-        let Some(file) = differing.get() else { return };
-        let body = "Where an item differs, this computer's version is replaced by the backup's.";
-        confirm("Take the backup's versions?", body, "Replace", move || restore(file.clone(), true));
-    };
+    let choose = move |_| pick_backup(move |file| _ = restoring.try_set(Some(file)));
     let about = move |say: fn(&Storage) -> String| move || storage.value.read().as_ref().map(say).unwrap_or_default();
     let reveal = move |place: fn(Storage) -> PathBuf| move |_| _ = storage.value.get().map(place).map(system::reveal);
     view! {
@@ -61,16 +43,11 @@ pub fn Backups() -> impl IntoView {
             <Setting label="Restore from a file" about="Adds what is missing. Nothing is removed, and nothing is sent.">
                 <button class="btn" disabled=task.busy on:click=choose>"Restore…"</button>
             </Setting>
-            <Show when=move || !outcome.read().is_empty()>
-                <div class="setting outcome" role="status">
-                    <div class="grow">{move || outcome.get().into_iter().map(|line| view! { <p>{line}</p> }).collect_view()}</div>
-                    <button class="btn" hidden=move || differing.read().is_none() on:click=replace>"Take the backup's"</button>
-                </div>
-            </Show>
-            <TaskStatus task label="Working" />
+            {move || outcome.get().map(|saved| view! { <p class="setting outcome" role="status">{saved}</p> })}
+            <TaskStatus task label="Saving" />
         </Section>
         <Section title="On this computer">
-            <Setting label="This workspace's folder" about=about(size_and_backup)>
+            <Setting label="This workspace’s folder" about=about(size_and_backup)>
                 <button class="btn" on:click=reveal(|storage| storage.folder)>"Show the folder"</button>
             </Setting>
             <Setting label="Log" about="A week of events and errors, with no keys and no message text.">
@@ -78,6 +55,7 @@ pub fn Backups() -> impl IntoView {
             </Setting>
             <Problem error=storage.error />
         </Section>
+        {move || restoring.get().map(|file| view! { <RestoreDialog file on_close=move || restoring.set(None) /> })}
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod backups;
 mod health;
+mod restore;
 mod webhooks;
 
 use leptos::{prelude::*, task::spawn_local};
@@ -10,11 +11,12 @@ use model::{
     upkeep::{Rebuilt, TakeRebuiltNotice},
 };
 
+pub use self::restore::{RestoreDialog, pick_backup};
 use crate::{
     app::app,
     bridge::{call, listen},
     format,
-    parts::Dialog,
+    parts::{Dialog, after_start},
     system,
 };
 
@@ -39,7 +41,8 @@ pub fn RebuiltNotice() -> impl IntoView {
             }
         });
     };
-    ask();
+    let started = after_start();
+    Effect::new(move || _ = started.get().then(ask));
     // A workspace that is opened again announces that everything may have changed.
     listen(move |changed: Changed| {
         if changed.everything {

@@ -1,8 +1,18 @@
 //! The Apps screen, and look-ups beside a thread.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
 
-use axum::{Json, Router, http::StatusCode, response::IntoResponse, routing::post};
+use axum::{
+    Json, Router,
+    extract::{Query, Request},
+    http::{HeaderMap, StatusCode},
+    middleware::{Next, from_fn},
+    response::{IntoResponse, Redirect},
+    routing::{get, post},
+};
 use e2e::{Home, Service, Window};
 use serde_json::{Value, json};
 
@@ -36,6 +46,7 @@ async fn a_write_is_shown_before_it_is_sent_and_a_delete_is_confirmed() {
     window.click_button("Check and send").await;
     window.wait_for_text("dialog", &format!("PATCH /orders/{order}")).await;
     assert!(home.json(&["apps", "activity"]).is_empty());
+    window.assert_accessible("dialog[open]").await;
     window.click_text("dialog button", "Send").await;
     window.wait_for_text(".app-answer", "\"note\": \"Leave at the door\"").await;
 
@@ -89,7 +100,7 @@ async fn the_pinned_orders_look_up_shows_beside_a_thread_and_offline() {
 }
 
 /// A server in the manner of Assembly's, with one app. It gathers the arguments of the calls it gets.
-async fn platform(calls: Arc<Mutex<Vec<Value>>>) -> String {
+fn platform(calls: Arc<Mutex<Vec<Value>>>) -> Router {
     let answer = async move |Json(request): Json<Value>| {
         let tools = ["apps", "app_api"].map(|name| json!({ "name": name, "inputSchema": { "type": "object" } }));
         let mut app = json!({ "appId": "9f1c", "name": "Time Tracker", "contractHash": "3b1f" });
@@ -121,23 +132,31 @@ async fn platform(calls: Arc<Mutex<Vec<Value>>>) -> String {
         };
         Json(json!({ "jsonrpc": "2.0", "id": request["id"], "result": result })).into_response()
     };
+    Router::new().route("/", post(answer))
+}
+
+async fn serve(router: Router) -> String {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
-    tokio::spawn(axum::serve(listener, Router::new().route("/", post(answer))).into_future());
+    tokio::spawn(axum::serve(listener, router).into_future());
     url
+}
+
+async fn connect(window: &Window, url: &str) {
+    for button in ["Apps", "Server", "Connect a server"] {
+        window.click_button(button).await;
+    }
+    window.fill("Name", "Platform").await;
+    window.fill("URL", url).await;
+    window.press("Enter").await;
 }
 
 #[tokio::test]
 async fn another_servers_apps_get_forms_and_its_contract_is_fetched_once() {
     let ((home, _service), calls) = (shop(), Arc::<Mutex<Vec<Value>>>::default());
-    let url = platform(calls.clone()).await;
+    let url = serve(platform(calls.clone())).await;
     let mut window = Window::open(&home).await;
-    for button in ["Apps", "Server", "Connect a server"] {
-        window.click_button(button).await;
-    }
-    window.fill("Name", "Platform").await;
-    window.fill("URL", &url).await;
-    window.press("Enter").await;
+    connect(&window, &url).await;
     window.wait_for_text(".app-fields", "day").await;
 
     window.restart().await;
@@ -159,4 +178,58 @@ async fn another_servers_apps_get_forms_and_its_contract_is_fetched_once() {
     let sent =
         json!({ "action": "GET", "appId": "9f1c", "path": "timers", "query": "day=2%20Jan", "workspaceId": "ws_2" });
     assert_eq!(calls.last(), Some(&sent));
+}
+
+/// Puts a server behind OAuth, with an authorization server at the same address that grants whatever is asked.
+fn behind_oauth(server: Router) -> Router {
+    let guard = async |request: Request, next: Next| match request.headers().get("authorization") {
+        Some(given) if given == "Bearer granted" => next.run(request).await,
+        _ => (StatusCode::UNAUTHORIZED, [("www-authenticate", "Bearer")]).into_response(),
+    };
+    let origin = |headers: &HeaderMap| format!("http://{}", headers["host"].to_str().unwrap());
+    let resource = async move |headers: HeaderMap| {
+        Json(json!({ "resource": origin(&headers), "authorization_servers": [origin(&headers)] }))
+    };
+    let metadata = async move |headers: HeaderMap| {
+        let at = |path: &str| format!("{}{path}", origin(&headers));
+        Json(json!({
+            "issuer": at(""), "authorization_endpoint": at("/authorize"), "token_endpoint": at("/token"),
+            "registration_endpoint": at("/register"), "code_challenge_methods_supported": ["S256"],
+        }))
+    };
+    let register =
+        async |Json(asked): Json<Value>| Json(json!({ "client_id": "id", "redirect_uris": asked["redirect_uris"] }));
+    let authorize = async |Query(asked): Query<HashMap<String, String>>| {
+        Redirect::to(&format!("{}?code=1&state={}", asked["redirect_uri"], asked["state"]))
+    };
+    server
+        .route_layer(from_fn(guard))
+        .route("/.well-known/oauth-protected-resource", get(resource))
+        .route("/.well-known/oauth-authorization-server", get(metadata))
+        .route("/register", post(register))
+        .route("/authorize", get(authorize))
+        .route("/token", post(async || Json(json!({ "access_token": "granted", "token_type": "Bearer" }))))
+}
+
+#[tokio::test]
+async fn a_sign_in_opens_the_browser_can_be_stopped_and_outlasts_a_restart() {
+    let (home, _service) = shop();
+    let url = serve(behind_oauth(platform(Arc::default()))).await;
+    let mut window = Window::open(&home).await;
+    connect(&window, &url).await;
+    window.wait_for_text("dialog", "Finish signing in").await;
+    window.click_button("Stop").await;
+    window.click_button("Connect").await;
+    let page =
+        e2e::eventually("the second sign-in page", async || window.desktop.opened_links().into_iter().nth(1)).await;
+    assert!(page.starts_with(&format!("{url}/authorize?")), "{page}");
+    reqwest::Client::builder().no_proxy().build().unwrap().get(page).send().await.unwrap();
+    window.wait_for_text(".app-fields", "day").await;
+
+    window.restart().await;
+    for button in ["Apps", "Server", "Platform"] {
+        window.click_button(button).await;
+    }
+    window.wait_for_text(".app-fields", "day").await;
+    assert_eq!(window.desktop.opened_links().len(), 2);
 }

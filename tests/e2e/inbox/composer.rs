@@ -89,3 +89,58 @@ async fn typing_fires_no_shortcut_and_another_answer_is_told_before_sending() {
     assert_eq!(replies(service.transcript(id)), [polish, "Still here", "It shipped yesterday", "It ships today"]);
     assert_eq!(service.requests_to(sandbox::Endpoint::Update), 0);
 }
+
+/// GTK's own input method: Ctrl Shift U begins a composition of hex digits, which Enter commits and Esc drops.
+async fn compose(window: &e2e::Window, end: &str) {
+    window.js("window.composed = false; addEventListener('compositionend', () => composed = true)", &[]).await;
+    window.desktop.run("xdotool", &["key", "ctrl+shift+u", "e", "9", end]);
+    window.wait_for_js("the composition to end", "return composed", &[]).await;
+}
+
+#[tokio::test]
+async fn the_keys_that_end_a_composition_send_nothing_and_close_nothing() {
+    let (home, service) = (Home::new(), Service::start());
+    let id = service.add_thread(waiting(&service, "Ann", 9)).unwrap();
+    let window = open_desk(&home, &service).await;
+    window.call("SetComposerSettings", json!({ "enter_sends": true })).await;
+    open_thread(&window, "Ann").await;
+    window.wait_for_no_text(".composer .primary", "Ctrl").await;
+
+    window.fill("Reply", "Caf").await;
+    compose(&window, "Escape").await;
+    compose(&window, "Return").await;
+    wait_for_draft(&window, "Café").await;
+    window.press("Enter Escape t").await;
+    window.fill("Tag", "caf").await;
+    compose(&window, "Escape").await;
+    compose(&window, "Return").await;
+    window.type_text("s").await;
+    window.press("Enter").await;
+    window.wait_for_text(".toast", "“cafés”").await;
+    wait_until("the reply", || replies(service.transcript(id)) == ["Café"]);
+
+    // Other webviews tell the page which key it was.
+    window.press("t").await;
+    window.wait_for("dialog input:focus").await;
+    let escape = "document.activeElement.dispatchEvent(
+        new KeyboardEvent('keydown', { key: 'Escape', isComposing: true, bubbles: true, cancelable: true }))";
+    window.js(escape, &[]).await;
+    window.wait_for_count("dialog[open]", 1).await;
+}
+
+#[tokio::test]
+async fn a_variable_goes_where_the_caret_is_and_a_written_reply_is_dropped_only_when_asked() {
+    let (home, service) = (Home::new(), Service::start());
+    service.add_thread(waiting(&service, "Ann", 9)).unwrap();
+    let window = open_desk(&home, &service).await;
+    open_thread(&window, "Ann").await;
+    window.run_command("Save the draft").await;
+    window.fill("Text", "Hi !").await;
+    window.press("ArrowLeft").await;
+    window.click_button("{{first_name}}").await;
+    window.type_text(", welcome").await;
+    assert_eq!(window.texts("dialog textarea").await, ["Hi {{first_name}}, welcome!"]);
+    window.press("Escape").await;
+    window.click_button("Discard").await;
+    window.wait_for_count("dialog[open]", 0).await;
+}

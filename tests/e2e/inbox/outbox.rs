@@ -61,12 +61,20 @@ async fn a_reply_is_posted_once_whatever_becomes_of_its_answer() {
     assert_eq!(window.texts(".resolve .btn:not(.icon)").await, ["Edit", "Retry", "Discard"]);
     window.click_text(".resolve .btn", "Edit").await;
     window.fill("The reply", "Sorry").await;
-    window.click_button("Send").await;
+    window.assert_accessible("dialog[open]").await;
+    window.press("Escape").await;
+    window.wait_for_text("dialog[open]", "Discard your changes?").await;
+    window.press("Escape").await;
+    window.wait_for_count("dialog[open]", 1).await;
+    window.wait_for("dialog textarea:focus").await;
+    window.press("Mod+Enter").await;
     window.wait_for_text(SENT, "Sorry").await;
 
     open_thread(&window, "Lost").await;
     window.click_button("Cancel").await;
     wait_for_draft(&window, "Second").await;
+    window.wait_for(".composer textarea:focus").await;
+    window.assert_accessible(".thread-pane").await;
     window.click_button("Send again").await;
     window.wait_for_text(SENT, "First").await;
 
@@ -92,6 +100,7 @@ async fn writes_made_offline_are_held_if_the_thread_moved_on() {
     open_thread(&window, "Ann").await;
     send(&window, "We will refund it").await;
     window.wait_for_text(".msg.queued", "back online").await;
+    window.wait_for_text(".thread-row.on .pill", "Queued").await;
     service.add_message(ids[0], Role::Human, "Already refunded").unwrap();
     service.add_message(ids[1], Role::Visitor, "One more thing").unwrap();
     service.resume();

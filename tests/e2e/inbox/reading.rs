@@ -49,6 +49,18 @@ async fn messages_stay_text_and_in_order_also_offline() {
     wait_for_rows(&window, &[]).await;
 }
 
+#[tokio::test]
+async fn a_wide_table_scrolls_rather_than_breaking_its_words() {
+    let (home, service) = (Home::new(), Service::start());
+    let table = ["| Measurements ", "| --- ", "| Centimetres "].map(|cell| cell.repeat(12) + "|").join("\n");
+    service.add_thread(waiting(&service, "Ann", 9).with(Role::Assistant, &table)).unwrap();
+    let window = open_desk(&home, &service).await;
+    window.wait_for(".msg table").await;
+    let shape = "const table = document.querySelector('.msg table');
+        return [table.scrollWidth > table.clientWidth, table.rows[0].offsetHeight < 38]";
+    assert_eq!(window.js(shape, &[]).await, json!([true, true]));
+}
+
 /// The first message in view, and its height on the screen.
 async fn place(window: &Window) -> Value {
     let body = "const top = view.getBoundingClientRect().top;

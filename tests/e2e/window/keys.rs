@@ -56,21 +56,14 @@ async fn the_palette_reaches_commands_views_and_threads_from_any_screen() {
     service.add_thread(NewThread::asking("Do you sell a zeppelin?")).unwrap();
     service.add_thread(NewThread::asking("Do you sell zippers?")).unwrap();
     e2e::wait_until("both threads", || home.json(&["search", "sell"]).len() == 2);
-    let run = async |text| {
-        window.wait_for_count("dialog[open]", 0).await;
-        window.press("Mod+k").await;
-        window.wait_for(".palette input:focus").await;
-        window.type_text(text).await;
-        window.press("Enter").await;
-    };
 
-    run("dark").await;
+    window.run_command("dark").await;
     window.wait_for("html[data-theme=dark]").await;
-    run("settings notif").await;
+    window.run_command("settings notif").await;
     window.wait_for_text("main", "Quiet hours").await;
-    run("AI handling").await;
+    window.run_command("AI handling").await;
     window.wait_for_count(".thread-row", 2).await;
-    run("zeppelin").await;
+    window.run_command("zeppelin").await;
     window.wait_for_text(".msg.visitor", "zeppelin").await;
 }
 

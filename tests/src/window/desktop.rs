@@ -110,6 +110,21 @@ impl Desktop {
         self.run("xdotool", &["key", "alt+F4"]);
     }
 
+    /// Answers the system's file dialog of this title.
+    pub fn choose_file(&self, title: &str, path: &Path) {
+        let xdotool = |arguments: &[&str]| self.run("xdotool", arguments);
+        let dialog = || xdotool(&["search", "--onlyvisible", "--name", title]);
+        wait_until("the file dialog", || !dialog().is_empty());
+        wait_until("the file dialog to take its answer", || {
+            let open = dialog();
+            if !open.is_empty() {
+                xdotool(&["windowactivate", "--sync", &open, "key", "ctrl+a", "type", &path.to_string_lossy()]);
+                xdotool(&["sleep", "0.5", "key", "Return", "sleep", "1"]);
+            }
+            open.is_empty()
+        });
+    }
+
     /// Runs an `xdotool` command on Loopdesk's window.
     pub(super) fn on_window(&self, command: &[&str]) -> String {
         self.run("xdotool", &[&["search", "--onlyvisible", "--name", "Loopdesk$"], command].concat())

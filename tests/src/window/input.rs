@@ -10,8 +10,9 @@ use serde_json::Value;
 use super::Window;
 use crate::wait::poll;
 
-/// Finds what a person could use: shown, enabled, and inside the open dialog if there is one.
-const USABLE: &str = "[...(document.querySelector('dialog[open]') ?? document).querySelectorAll(arguments[0])]
+/// Finds what a person could use: shown, enabled, and inside the topmost dialog if there is one.
+const USABLE: &str =
+    "[...([...document.querySelectorAll('dialog[open]')].at(-1) ?? document).querySelectorAll(arguments[0])]
     .filter(it => it.getClientRects().length && !it.disabled)";
 /// Picks the one whose label is the second argument, or else begins with it.
 const BY_LABEL: &str = "const labels = it => [it.ariaLabel, it.labels?.[0]?.innerText, it.placeholder, it.innerText]
@@ -54,6 +55,15 @@ impl Window {
     /// Presses keys, spelled as shortcuts are and parted by spaces: `j`, `Mod+Enter`, `Tab Tab Enter`.
     pub async fn press(&self, keys: &str) {
         self.send_keys(keys.split(' ').map(|chord| chord.split('+').map(key_named).collect())).await;
+    }
+
+    /// Runs the first thing that the palette finds for these words.
+    pub async fn run_command(&self, words: &str) {
+        self.wait_for_count("dialog[open]", 0).await;
+        self.press("Mod+k").await;
+        self.wait_for(".palette input:focus").await;
+        self.type_text(words).await;
+        self.press("Enter").await;
     }
 
     async fn send_keys(&self, chords: impl Iterator<Item = Vec<char>>) {

@@ -2,6 +2,7 @@
 //!
 //! Invariant: every step waits until it can be done, and fails at once, with a screenshot, if the page has panicked.
 
+mod audit;
 mod desktop;
 mod input;
 

@@ -140,6 +140,7 @@ impl Engine {
 
     /// Closes every workspace. Call it before the process ends.
     pub async fn shutdown(&self) {
+        self.end_test_runs().await;
         self.0.shut_down.store(true, Ordering::SeqCst);
         let open: Vec<_> = self.0.open.lock().drain().map(|(_, workspace)| workspace).collect();
         join_all(open.iter().map(Workspace::close)).await;

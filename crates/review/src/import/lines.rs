@@ -22,6 +22,8 @@ use serde_json::{Value, error::Category};
 use crate::record::{Record, is_gzipped};
 
 const MAX_LINE_BYTES: u64 = 256 << 20;
+/// No name of a reviewer or a criterion that Loopdesk wrote is longer.
+const MAX_LABEL_CHARS: usize = 120;
 
 /// Calls `each` with every record until it says to stop, and adds the bytes taken from the file to `read`.
 pub fn read_file(path: &Path, read: &AtomicU64, mut each: impl FnMut(Record) -> bool) -> Result<()> {
@@ -107,7 +109,11 @@ fn check(record: &mut Record) -> Result<()> {
         }
     }
     let local = &mut record.local;
-    local.notes.iter().try_for_each(|note| check_note(&note.text).map(drop))?;
+    for note in &mut local.notes {
+        check_note(&note.text)?;
+        note.author = one_line(&note.author, MAX_LABEL_CHARS);
+        note.criterion = note.criterion.as_deref().map(|name| one_line(name, MAX_LABEL_CHARS));
+    }
     local.tags = local.tags.iter().map(|tag| check_tag(tag)).collect::<Result<_>>()?;
     for review in &mut local.reviews {
         check_name(&review.reviewer.name, "a reviewer")?;

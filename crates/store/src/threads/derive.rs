@@ -2,7 +2,7 @@
 
 use model::{
     Mode, Role, ThreadSummary, Time,
-    attention::{Turns, Wait},
+    attention::{Turn, Turns, Wait},
     is_test_visitor, one_line, plain_text,
 };
 use rusqlite::params;
@@ -14,6 +14,8 @@ use crate::{
 };
 
 const PREVIEW_CHARS: usize = 160;
+/// Leaves room for the markup and white space that a preview drops.
+const PREVIEW_SOURCE_BYTES: usize = 4000;
 
 struct Inputs {
     thread: ThreadSummary,
@@ -41,10 +43,7 @@ impl Tx<'_> {
 
         let wait = turns.wait(conversation, inputs.ai_seen, inputs.dismissed_count).filter(|_| present);
         let shown = wait.and(turns.unanswered().last(Role::Visitor)).or(turns.0.last());
-        let sql = "SELECT substr(content, 1, 1000) FROM messages WHERE thread = ? AND position = ?";
-        let text: Option<String> = shown.map_or(Ok(None), |turn| self.value(sql, (key, turn.position)))?;
-        let by_visitor = shown.is_some_and(|turn| turn.role == Role::Visitor);
-        let text = text.map(|text| if by_visitor { text } else { plain_text(&text) }).unwrap_or_default();
+        let preview = shown.map_or(Ok(None), |turn| self.preview(key, turn))?.unwrap_or_default();
         let sql = "SELECT count(*) > 0, min(position) FILTER (WHERE action_required) FROM messages
                    WHERE thread = ? AND (action_required OR action IS NOT NULL)";
         let (has_action, pending_action): (bool, Option<u32>) =
@@ -62,7 +61,7 @@ impl Tx<'_> {
                  wait_kind = ?, unread = ?, snoozed_until = ?, mine = ?, test = ? WHERE key = ?",
             params![
                 Sql(turns.0.last().map_or(conversation.created_at, |turn| turn.at)),
-                one_line(&text, PREVIEW_CHARS),
+                preview,
                 shown.map(|turn| turn.role.as_str()),
                 turns.first(Role::Visitor).is_some(),
                 has_action,
@@ -83,6 +82,18 @@ impl Tx<'_> {
             self.follow_alerted_wait(&inputs, wait, turns)?;
         }
         Ok(true)
+    }
+
+    fn preview(&self, key: ThreadKey, turn: &Turn) -> Result<Option<String>> {
+        self.first("SELECT content FROM messages WHERE thread = ? AND position = ?", (key, turn.position), |row| {
+            // Cut here, since SQLite's own functions stop at a NUL.
+            let text = row.get_ref(0)?.as_str_or_null()?.unwrap_or_default();
+            let text = &text[..text.floor_char_boundary(PREVIEW_SOURCE_BYTES)];
+            Ok(match turn.role {
+                Role::Visitor => one_line(text, PREVIEW_CHARS),
+                _ => one_line(&plain_text(text), PREVIEW_CHARS),
+            })
+        })
     }
 
     /// An alert covers one wait: it lapses when that wait ends, even if another has begun since.

@@ -6,6 +6,7 @@ mod coverage;
 mod export;
 mod import;
 mod mask;
+mod merge;
 mod quality;
 mod record;
 mod report;

@@ -7,15 +7,18 @@ use rusqlite_migration::{M, Migrations};
 
 use crate::{Error, Result, apps, inbox, qa, review, upkeep};
 
-const MIGRATIONS: &[M<'_>] = &[M::up(concat!(
-    include_str!("schema.sql"),
-    include_str!("search/schema.sql"),
-    include_str!("review/schema.sql"),
-    include_str!("inbox/schema.sql"),
-    include_str!("topics/schema.sql"),
-    include_str!("qa/schema.sql"),
-    include_str!("apps/schema.sql"),
-))];
+const MIGRATIONS: &[M<'_>] = &[
+    M::up(concat!(
+        include_str!("schema.sql"),
+        include_str!("search/schema.sql"),
+        include_str!("review/schema.sql"),
+        include_str!("inbox/schema.sql"),
+        include_str!("topics/schema.sql"),
+        include_str!("qa/schema.sql"),
+        include_str!("apps/schema.sql"),
+    )),
+    M::up(include_str!("review/removals.sql")),
+];
 
 /// The tables that no sync can bring back.
 pub fn own_tables() -> Vec<&'static str> {

@@ -12,14 +12,10 @@ use std::{
     },
 };
 
-use model::{
-    Conversation, ConversationId, Error, Time,
-    query::tag_name,
-    review::{Imported, Scorecards},
-};
+use model::{Conversation, Error, Time, review::Imported};
 use store::{Result, Store, Tx, review::WholeThread};
 
-use crate::{OnProgress, Record, mask, record::Local};
+use crate::{OnProgress, Record, merge::merge_work};
 
 /// Threads are indexed this many at a time, so that progress is steady and memory flat.
 const INDEX_EVERY: u32 = 2_000;
@@ -148,33 +144,4 @@ fn supersedes(record: &Record, saved: &WholeThread) -> bool {
         < (saved.messages.as_ref().map(Vec::len), old.updated_at);
     let is_masked = record.local.masked || is_named(old) && !is_named(new);
     !is_older && !is_masked && (new != old || record.messages != saved.messages)
-}
-
-fn merge_work(tx: &Tx<'_>, id: ConversationId, local: Local, now: Time, imported: &mut Imported) -> Result<()> {
-    imported.read += 1;
-    for note in &local.notes {
-        imported.notes += u32::from(tx.put_note(id, note, !local.masked)?);
-    }
-    for tag in local.tags.iter().filter(|tag| !(local.masked && mask::has_blanks(tag))) {
-        imported.tags += u32::from(tx.set_tag(id, tag, true)?);
-    }
-    for review in &local.reviews {
-        imported.reviews += u32::from(tx.put_review(id, review)?);
-    }
-    if local.seen_with_human {
-        tx.observe_handoff(id, now)?;
-    }
-    local.scorecards.map_or(Ok(()), |theirs| merge_scorecards(tx, theirs))
-}
-
-/// A workspace that never edited its scorecard takes the sender's. Any other only gains those it has no name for.
-fn merge_scorecards(tx: &Tx<'_>, theirs: Scorecards) -> Result<()> {
-    let own: Scorecards = tx.setting()?;
-    let mut merged = if own == Scorecards::default() { Vec::new() } else { own.0.clone() };
-    for scorecard in theirs.0 {
-        if merged.iter().all(|kept| tag_name(&kept.name) != tag_name(&scorecard.name)) {
-            merged.push(scorecard);
-        }
-    }
-    if merged == own.0 { Ok(()) } else { tx.put_setting(&Scorecards(merged)) }
 }

@@ -156,3 +156,28 @@ fn a_gzip_file_cut_short_is_refused() {
     assert_eq!(copy.import_file(&file, Destination::Archive).unwrap_err().kind, ErrorKind::Invalid);
     assert_eq!(copy.count(""), 0);
 }
+
+#[test]
+fn what_was_removed_here_stays_removed_unless_it_was_changed_since() {
+    let (own, mut colleague) = (worked_on(), Desk::new(&[]));
+    let sent = own.everything();
+    colleague.import(&sent).unwrap();
+    let note = own.work(1).notes[0].id;
+    let remove = |tx: &store::Tx| {
+        tx.delete_note(note)?;
+        tx.delete_review(id(1), &own.author.reviewer, Subject::Ai)?;
+        review::set_tags(tx, &[id(1)], &[], &["Billing".into()])
+    };
+    own.store.write(remove).unwrap();
+    let tidy = own.everything();
+    assert_eq!(own.import(&sent).unwrap(), Imported { read: 3, removed: 3, ..Imported::default() });
+    assert_eq!(own.everything(), tidy);
+
+    own.tag(1, "billing");
+    colleague.author.now = colleague.author.now.plus_seconds(60);
+    let edit = model::review::EditNote { note, text: "Jane called three times".into() };
+    colleague.store.write(|tx| colleague.author.edit_note(tx, &edit)).unwrap();
+    let imported = own.import(colleague.everything()).unwrap();
+    assert_eq!(imported, Imported { read: 3, notes: 1, removed: 1, ..Imported::default() });
+    assert_eq!(own.find("\"three times\" tag:billing -is:reviewed"), [1]);
+}

@@ -37,6 +37,8 @@ impl Tx<'_> {
     /// Notes and drafts go too, since they quote and name the visitor, and so do queries for their address. Tags and scores stay.
     pub fn forget_with_notes(&self, id: ConversationId, now: Time) -> Result<()> {
         self.run("DELETE FROM notes WHERE conversation = ?", [Sql(id)])?;
+        // A tag may name the visitor, and one that was taken off can no longer be seen to.
+        self.run("DELETE FROM removals WHERE conversation = ? AND kind = 'tag'", [Sql(id)])?;
         self.run("DELETE FROM drafts WHERE conversation = ?", [Sql(id)])?;
         for table in ["samples", "saved_views"] {
             let address = "(SELECT lower(nullif(visitor_email, '')) FROM threads WHERE id = ?)";

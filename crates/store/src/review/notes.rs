@@ -6,6 +6,7 @@ use model::{
 };
 use rusqlite::{Row, params, types::FromSqlError};
 
+use super::Work;
 use crate::{
     Db, Result, Tx,
     sql::{Columns, Sql},
@@ -93,8 +94,9 @@ impl Tx<'_> {
     }
 
     pub fn delete_note(&self, note: NoteId) -> Result<()> {
-        let (id, _) = self.note(note)?;
-        self.run("DELETE FROM notes WHERE id = ?", [note.0.to_string()])?;
+        let (id, note) = self.note(note)?;
+        self.run("DELETE FROM notes WHERE id = ?", [note.id.0.to_string()])?;
+        self.record_removal(id, Work::Note(&note))?;
         self.touch(id, true)
     }
 
@@ -106,6 +108,9 @@ impl Tx<'_> {
             "DELETE FROM tags WHERE conversation = ? AND tag = ?"
         };
         let changed = self.run(sql, (Sql(id), tag))? > 0;
+        if changed && !present {
+            self.record_removal(id, Work::Tag(tag))?;
+        }
         if changed {
             self.announce(Topic::Tags);
             self.announce_on(Topic::Threads, id);

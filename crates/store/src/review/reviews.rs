@@ -7,6 +7,7 @@ use model::{
 };
 use rusqlite::params;
 
+use super::Work;
 use crate::{
     Db, Result, Tx,
     sql::{Columns, Json, Sql},
@@ -73,8 +74,10 @@ impl Tx<'_> {
     }
 
     pub fn delete_review(&self, id: ConversationId, reviewer: &Reviewer, subject: Subject) -> Result<()> {
-        let sql = "DELETE FROM reviews WHERE conversation = ? AND reviewer = ? AND subject = ?";
-        self.run(sql, (Sql(id), reviewer.id.to_string(), subject.as_str()))?;
+        let sql = "DELETE FROM reviews WHERE conversation = ? AND reviewer = ? AND subject = ? RETURNING review";
+        for review in self.all(sql, (Sql(id), reviewer.id.to_string(), subject.as_str()), |row| row.json(0))? {
+            self.record_removal(id, Work::Review(&review))?;
+        }
         self.announce_review(id);
         Ok(())
     }

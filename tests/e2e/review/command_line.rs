@@ -73,10 +73,15 @@ fn a_colleague_with_no_key_reviews_an_export_and_sends_it_back() {
 }
 
 #[test]
-fn an_unquoted_exclusion_is_not_taken_for_an_output_file() {
+fn an_unquoted_exclusion_is_part_of_the_query_wherever_it_stands() {
     let (home, _service) = shop();
-    assert!(refusal(&home, &["export", "hello", "-offer"]).contains("Quote the whole query"));
+    assert_eq!(home.json(&["export", "ola", "-offer", "-today", "-o", "out.jsonl"])[0]["conversations"], 4);
     assert!(!home.files().join("ffer").exists());
+    assert_eq!(home.json(&["search", "refund", "-today", "--limit", "3"]).len(), 3);
+    assert_eq!(home.json(&["search", "refund", "--", "--today"]).len(), 4);
+    assert!(refusal(&home, &["search", "refund", "--limt", "3"]).contains("no option --limt"));
+    assert_eq!(home.json(&[&["search"][..], &["parcel"; 24]].concat()).len(), 1);
+    assert!(refusal(&home, &[&["export"][..], &["parcel"; 24], &["-offer"]].concat()).contains("quotation marks"));
 }
 
 #[test]

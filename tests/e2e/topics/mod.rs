@@ -5,22 +5,20 @@ mod means;
 mod models;
 mod window;
 
-use std::{fs, path::PathBuf, sync::LazyLock};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
 
 use e2e::Home;
 use serde_json::{Value, json};
 
-/// The English model, which the command line downloads once into the user's cache folder.
-static MODEL: LazyLock<PathBuf> = LazyLock::new(|| {
-    let cache = std::env::home_dir().unwrap().join(".cache/loopdesk/test-home");
-    let fetched = Home::new().command(&["model", "english"]).env("LOOPDESK_HOME", &cache).output().unwrap();
-    assert!(fetched.status.success(), "{}", String::from_utf8_lossy(&fetched.stderr));
-    cache.join("models/all-MiniLM-L6-v2")
-});
+static MODEL: LazyLock<&Path> = LazyLock::new(e2e::english_model);
 
 fn home_with_model() -> Home {
     let home = Home::new();
-    home.json(&["model", MODEL.to_str().unwrap()]);
+    home.use_model();
     home
 }
 

@@ -73,14 +73,6 @@ impl Command {
     pub async fn run(self, session: &Session) -> Outcome {
         match self {
             Self::Export { query, format, output, content, mask } => {
-                // An unquoted exclusion, such as -offer, must not pass for -o and a file to overwrite.
-                if let Some(joined) = output.as_ref().map(|path| format!("-o{}", path.display()))
-                    && std::env::args_os().any(|argument| argument == *joined)
-                {
-                    return Err(Error::invalid(format!(
-                        "{joined} is unclear. Quote the whole query, or put a space after -o."
-                    )));
-                }
                 let path = output.filter(|path| path != Path::new("-"));
                 let format = format.or(path.as_deref().and_then(Format::of_file)).unwrap_or_default();
                 export(session, Export { query: query.text()?, content, format, mask, path }).await?;
@@ -129,7 +121,7 @@ async fn export(session: &Session, request: Export) -> model::Result<()> {
         None if session.json && request.format != Format::Jsonl => {
             return Err(Error::invalid("With --json, stdout is JSON Lines. Give this format a file, with -o FILE."));
         }
-        // Only JSON escapes the control characters in a visitor's text.
+        // Only JSON has escapes for all that could steer a terminal.
         None if request.format != Format::Jsonl && std::io::stdout().is_terminal() => {
             return Err(Error::invalid("This format is not for a terminal. Give it a file, with -o FILE."));
         }

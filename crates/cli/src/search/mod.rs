@@ -1,20 +1,17 @@
 //! Finding threads.
 
+mod words;
+
 use model::{
-    Error, Result, one_line,
+    one_line,
     search::{Hit, ListThreads, Order},
     visitor_label,
 };
 
+pub use self::words::{QUERY_HELP, QueryWords};
 use crate::{DONE, Outcome, Session, terminal};
 
 const PAGE: u32 = 1_000;
-
-pub const QUERY_HELP: &str = "\
-A query is words, \"a phrase\", -word, a OR b, and filters:
-  is:open|closed|ai|human|waiting|unread|snoozed|mine|reviewed|passed|failed|test|deleted
-  has:handoff|action|note|tag|reply   origin:email   from:jane   role:assistant   tag:billing
-  after:2026-11-01   before:last-week   idle:>30d   score:<80";
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
@@ -31,29 +28,6 @@ pub enum Command {
         #[arg(long)]
         longest_wait: bool,
     },
-}
-
-#[derive(clap::Args)]
-pub struct QueryWords {
-    /// [default: all threads]
-    #[arg(allow_hyphen_values = true)]
-    query: Option<String>,
-    #[arg(hide = true)]
-    more: Vec<String>,
-}
-
-impl QueryWords {
-    pub fn text(self) -> Result<String> {
-        // A query may begin with a hyphen, so a mistyped option would otherwise pass for a word to exclude.
-        let is_option =
-            |word: &&String| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
-        if let Some(option) = self.query.as_ref().filter(is_option)
-            && !std::env::args_os().any(|argument| argument == "--")
-        {
-            return Err(Error::invalid(format!("There is no option {option}. To search for it, put -- before it.")));
-        }
-        Ok(self.query.into_iter().chain(self.more).collect::<Vec<_>>().join(" "))
-    }
 }
 
 impl Command {

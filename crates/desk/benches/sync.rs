@@ -16,6 +16,7 @@ use sandbox::{Endpoint, Mode, NewThread, Role, Settings, Status};
 use store::Wish;
 
 const MINUTES: u32 = 15;
+const WITH_A_CLOSE: &str = "The same, each handoff in the same instant as a close";
 
 #[derive(Clone, Copy)]
 struct Account {
@@ -55,15 +56,17 @@ impl Scene {
     }
 
     /// Hands off a thread of any age three times a minute. Colleagues close as many, so the queue keeps its size.
-    async fn handoff_delays(&mut self) -> Vec<f64> {
+    async fn handoff_delays(&mut self, together: bool) -> Vec<f64> {
         let mut handed_off = HashMap::new();
         let mut delays = Vec::new();
         for _ in 0..MINUTES * 3 {
             let id = self.with_ai.swap_remove(fastrand::usize(..self.with_ai.len()));
             self.world.hand_off(id);
             handed_off.insert(id, self.world.clock.now());
-            let gap = fastrand::f64() * 20.0;
-            pass(gap).await;
+            let gap = if together { 0.0 } else { fastrand::f64() * 20.0 };
+            if gap > 0.0 {
+                pass(gap).await;
+            }
             let done = self.with_human.remove(0);
             self.with_human.push(id);
             self.world.sandbox.set_status(done.0, Status::Closed).unwrap();
@@ -121,9 +124,9 @@ fn row(measure: &str, target: f64, mut delays: Vec<f64>, scene: &Scene) {
     println!("| {measure} | {target} s | {median:.1} s | {p95:.1} s | {worst:.1} s | {} |", scene.refusals());
 }
 
-async fn handoffs(measure: &str, target: f64, account: Account) {
+async fn handoffs(measure: &str, target: f64, account: Account, together: bool) {
     let mut scene = Scene::start(account).await;
-    let delays = scene.handoff_delays().await;
+    let delays = scene.handoff_delays(together).await;
     row(measure, target, delays, &scene);
 }
 
@@ -167,6 +170,7 @@ async fn website() {
 fn main() {
     let chosen = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let crowded = Account { with_human: 300, closed: 4340, ..FIRST_SYNC };
+    let vast = Account { with_human: 2000, with_ai: 18_000, closed: 0, ..FIRST_SYNC };
     println!("| Measure | Target | Median | p95 | Worst | 429s |\n| --- | --- | --- | --- | --- | --- |");
     for (measure, target, account) in [
         ("Handoff to alert, during a first sync of 5,000 threads", 1.5, FIRST_SYNC),
@@ -174,14 +178,11 @@ fn main() {
         ("The same with 300 threads with a human", 5.0, crowded),
         ("The same with four desks on one key", 5.0, Account { desks: 4, ..FIRST_SYNC }),
         ("Both: 300 threads and four desks", 10.0, Account { desks: 4, ..crowded }),
-        (
-            "Among 20,000 open threads, 2,000 with a human",
-            5.0,
-            Account { with_human: 2000, with_ai: 18_000, closed: 0, ..FIRST_SYNC },
-        ),
+        ("Among 20,000 open threads, 2,000 with a human", 5.0, vast),
+        (WITH_A_CLOSE, 10.0, vast),
     ] {
         if measure.contains(&chosen) {
-            simulate(handoffs(measure, target, account));
+            simulate(handoffs(measure, target, account, measure == WITH_A_CLOSE));
         }
     }
     for (measure, target, on_screen) in [

@@ -15,9 +15,8 @@ const LOOK_EVERY: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(1);
 /// An alert needs the thread's fields to be this fresh: a poll of its messages does not show a close or a hand-back.
 const FIELDS_FRESH: Duration = Duration::from_secs(2);
-/// A backlog too long to read in this time is summed up as far as it is known, and again once it is all read.
-const FIRST_SUMMARY: Duration = Duration::from_secs(20);
-const LATER_SUMMARY: Duration = Duration::from_secs(600);
+/// A long backlog is summed up once reading it has turned up no further wait for this long.
+const LULL: Duration = Duration::from_secs(20);
 /// More reminders than this at one moment come as one.
 const MOST_REMINDERS: usize = 3;
 
@@ -25,17 +24,11 @@ const MOST_REMINDERS: usize = 3;
 pub(crate) struct Attention {
     due: Time,
     looked_at: Time,
-    phase: Phase,
-}
-
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-enum Phase {
-    #[default]
-    Listing,
-    Backlog {
-        summary_due: Time,
-    },
-    CaughtUp,
+    /// The one summary of what was waiting before watching began has been given, or was not needed.
+    caught_up: bool,
+    /// How many of those waits are known, and when the latest was found.
+    found: usize,
+    found_at: Time,
 }
 
 impl Attention {
@@ -45,7 +38,7 @@ impl Attention {
 
     /// Like `wake`, but not for every page of a long backlog.
     pub fn stir(&mut self, now: Time) {
-        let gap = if self.phase == Phase::CaughtUp { Duration::ZERO } else { Duration::from_millis(100) };
+        let gap = if self.caught_up { Duration::ZERO } else { Duration::from_millis(100) };
         self.due = self.due.min(now.max(self.looked_at + gap));
     }
 }
@@ -69,12 +62,14 @@ impl Desk {
             return Ok(self.attention.due);
         }
         (self.attention.due, self.attention.looked_at) = (now + LOOK_EVERY, now);
-        let catching_up = self.attention.phase != Phase::CaughtUp;
-        let summing_up = self.advance_phase(now);
+        let catching_up = !self.attention.caught_up;
         let candidates = self.store.read(|db| db.alert_candidates())?;
         let mut due: Vec<Due> =
             candidates.iter().filter_map(|thread| self.due_for(thread, session, catching_up, now)).collect();
-        due.retain(|due| summing_up || !due.old);
+        if catching_up {
+            self.attention.caught_up = self.is_backlog_known(due.iter().filter(|due| due.old).count(), now);
+            due.retain(|due| self.attention.caught_up || !due.old);
+        }
         if due.is_empty() {
             return Ok(self.attention.due);
         }
@@ -99,19 +94,18 @@ impl Desk {
         Ok(self.attention.due)
     }
 
-    /// Says whether the backlog is to be summed up now.
-    fn advance_phase(&mut self, now: Time) -> bool {
-        let (phase, summing_up) = match self.attention.phase {
-            Phase::CaughtUp => return false,
-            _ if !self.planner.roster.iter().any(|thread| thread.backlog) => (Phase::CaughtUp, true),
-            Phase::Listing => (Phase::Backlog { summary_due: now + FIRST_SUMMARY }, false),
-            Phase::Backlog { summary_due } if now >= summary_due => {
-                (Phase::Backlog { summary_due: now + LATER_SUMMARY }, true)
-            }
-            waiting => (waiting, false),
-        };
-        self.attention.phase = phase;
-        summing_up
+    /// Whether the backlog is to be summed up now, with so many waits `found` in it.
+    ///
+    /// A handoff changes its thread's fields, so once the changed threads are read, only follow-ups can be left. Among
+    /// thousands of quiet threads the summary does not wait for those, and each then alerts as any follow-up does.
+    fn is_backlog_known(&mut self, found: usize, now: Time) -> bool {
+        if found > std::mem::replace(&mut self.attention.found, found) {
+            self.attention.found_at = now;
+        }
+        let mut unread = self.planner.roster.among(false).filter(|thread| thread.backlog).peekable();
+        let in_a_lull = found > 0 && now.since(self.attention.found_at) >= LULL;
+        unread.peek().is_none()
+            || in_a_lull && (self.planner.health.polls_are_failing() || !unread.any(|thread| thread.standing.stale))
     }
 
     fn due_for(&mut self, candidate: &Candidate, session: Stamp, catching_up: bool, now: Time) -> Option<Due> {

@@ -65,6 +65,7 @@ impl Desk {
         if changed.touches(Topic::Settings) {
             self.settings = self.store.read(|db| db.setting())?;
             self.planner.horizon = self.settings.history_months.map(|months| now - DAY * 31 * months.into());
+            self.planner.roster.stirred = true;
         }
         if changed.touches(Topic::Outbox) {
             let stamp = self.planner.stamp(now);

@@ -41,7 +41,12 @@ impl Desk {
         }
         let was_ready = self.is_ready();
         let Planner { reads, roster, .. } = &mut self.planner;
-        reads.scan_mut(list).land(part, asked, sent, page.as_ref().ok(), roster);
+        if list == List::HumanMode {
+            let (total, last_page) = (page.as_ref().ok().map(|page| page.total), reads.scan(List::Human).last_page);
+            reads.census.land_count(total, last_page, roster.arrivals);
+        } else {
+            reads.scan_mut(list).land(part, asked, sent, page.as_ref().ok(), roster);
+        }
         if roster.doubted.len() > reads.scan(List::All).last_page as usize * 2 {
             reads.scan_mut(List::All).hurry();
         }

@@ -119,6 +119,9 @@ impl Desk {
     }
 
     fn count_loading(&mut self, ledger: &Ledger, now: Time) {
+        if self.reporter.loading.is_none() && self.planner.roster.unread + self.planner.unlisted() < LOADING_FROM {
+            return;
+        }
         let wanted = self.planner.roster.iter().filter(|thread| self.planner.is_in_horizon(thread));
         let done = wanted.clone().filter(|thread| thread.standing.fetched_at.is_some()).count() as u32;
         let total = wanted.count() as u32 + self.planner.unlisted();

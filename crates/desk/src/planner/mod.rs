@@ -2,6 +2,7 @@
 //!
 //! Invariant: the choice is a pure function of what is known, the budget and the time. Nothing here does I/O.
 
+mod census;
 mod errand;
 mod health;
 mod outbound;
@@ -126,11 +127,11 @@ impl Planner {
     pub fn begin(&mut self, want: &Want, now: Time) -> Stamp {
         let stamp = self.stamp(now);
         match want.job {
-            Job::List(..) | Job::Get(_) => self.reads.begin(want, now),
+            Job::List(..) | Job::Get(_) => self.reads.begin(want, self.roster.arrivals, now),
             Job::Poll(id) => {
                 self.polls_under_way += 1;
-                self.rounds.begin(id, want.priority, now);
                 if let Some(thread) = self.roster.get_mut(id) {
+                    self.rounds.begin(thread, want.priority, now);
                     (thread.polling, thread.poll_sent_at) = (true, now);
                 }
             }

@@ -10,6 +10,7 @@ use model::{ConversationId, Time};
 
 use super::{
     Backoff, Job, Planner, Tick, Want,
+    census::Census,
     health::HOPELESS,
     scan::{List, Part, Scan},
 };
@@ -22,6 +23,7 @@ const STARVED: Duration = Duration::from_secs(10);
 #[derive(Debug)]
 pub(crate) struct Reads {
     scans: [Scan; 3],
+    pub census: Census,
     /// Threads whose fields somebody is waiting for, each with the moment that the read must come after.
     pub asked: BTreeMap<ConversationId, Tick>,
     under_way: BTreeSet<ConversationId>,
@@ -37,6 +39,7 @@ impl Default for Reads {
         let (asked, under_way, backoff, missing, lower_sent_at, lower_turn) = Default::default();
         Self {
             scans: [List::Human, List::Open, List::All].map(Scan::new),
+            census: Census::default(),
             asked,
             under_way,
             backoff,
@@ -53,7 +56,7 @@ const LOWER_KINDS: usize = 6;
 fn lower_kind(job: Job) -> Option<usize> {
     match job {
         Job::List(List::Human, Part::Head, _) => None,
-        Job::List(List::Human, ..) => Some(0),
+        Job::List(List::Human | List::HumanMode, ..) => Some(0),
         Job::List(List::All, Part::Head, _) => Some(2),
         Job::List(List::All, ..) => Some(3),
         Job::List(List::Open, Part::Head, _) => Some(4),
@@ -71,8 +74,12 @@ impl Reads {
         &mut self.scans[list as usize]
     }
 
-    pub fn begin(&mut self, want: &Want, now: Time) {
+    pub fn begin(&mut self, want: &Want, arrivals: u64, now: Time) {
+        if let Job::List(_, Part::Comb, _) = want.job {
+            self.census.begin_comb();
+        }
         match want.job {
+            Job::List(List::HumanMode, ..) => self.census.begin_count(arrivals, now),
             Job::List(list, part, _) => self.scan_mut(list).begin(part, now),
             Job::Get(id) => self.under_way.extend([id]),
             _ => {}
@@ -123,14 +130,17 @@ impl Planner {
         let starved = now.since(reads.lower_sent_at) > STARVED;
         let spare = if watching && !starved { Priority::Spare } else { Priority::Background };
         if watching {
-            match human.page(spare) {
+            match human.page(spare).filter(|_| human.is_pressing()) {
                 Some(page @ Want { job: Job::List(_, Part::Hunt, _), .. }) => {
                     first.push(Want { priority: Priority::Urgent, ..page })
                 }
-                Some(page) if human.is_demanded() || human.is_round_late(now) => {
-                    first.push(Want { priority: handoffs, ..page })
-                }
+                Some(page) if human.is_demanded() => first.push(Want { priority: handoffs, ..page }),
                 page => lower.extend(page),
+            }
+            first.extend(reads.census.comb(human, self.roster.arrivals, now));
+            match reads.census.is_late(now) {
+                true => first.extend(reads.census.count(human, handoffs)),
+                false => lower.extend(reads.census.count(human, spare)),
             }
             lower.extend([open.head(spare)].into_iter().chain(open.page(spare)));
         }
@@ -157,7 +167,7 @@ impl Planner {
         lower
             .sort_by_key(|want| lower_kind(want.job).map(|kind| (kind + LOWER_KINDS - reads.lower_turn) % LOWER_KINDS));
 
-        let head = watching.then(|| human.head(handoffs));
+        let head = watching.then(|| human.pulse(handoffs));
         let ahead = head.filter(|_| !starved || human.is_demanded());
         first.into_iter().chain(ahead).chain(lower).chain(head)
     }

@@ -81,7 +81,13 @@ impl Tracked {
 
 #[derive(Debug, Default)]
 pub(crate) struct Roster {
-    threads: BTreeMap<ConversationId, Tracked>,
+    /// Apart, since most are closed and what is done each second concerns only the open ones.
+    open: BTreeMap<ConversationId, Tracked>,
+    closed: BTreeMap<ConversationId, Tracked>,
+    /// How many times a thread was found to have come to a human.
+    pub arrivals: u64,
+    /// How many threads have never had their messages read.
+    pub unread: u32,
     /// Threads whose messages somebody is waiting for, each with the moment that the read must come after.
     asked: BTreeMap<ConversationId, Tick>,
     /// Threads that a list should have shown and did not. Only their own fields can settle why.
@@ -97,28 +103,37 @@ pub(crate) struct Roster {
 
 impl Roster {
     pub fn get(&self, id: ConversationId) -> Option<&Tracked> {
-        self.threads.get(&id)
+        self.open.get(&id).or_else(|| self.closed.get(&id))
     }
 
     pub fn get_mut(&mut self, id: ConversationId) -> Option<&mut Tracked> {
-        self.threads.get_mut(&id)
+        self.open.get_mut(&id).or_else(|| self.closed.get_mut(&id))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Tracked> + Clone {
-        self.threads.values()
+        self.among(true)
+    }
+
+    /// The open threads and, if asked for, the closed ones.
+    pub fn among(&self, closed_too: bool) -> impl Iterator<Item = &Tracked> + Clone {
+        self.open.values().chain(self.closed.values().take(if closed_too { usize::MAX } else { 0 }))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Tracked> {
-        self.threads.values_mut()
+        self.open.values_mut().chain(self.closed.values_mut())
     }
 
     pub fn len(&self) -> usize {
-        self.threads.len()
+        self.open.len() + self.closed.len()
     }
 
     pub fn put(&mut self, standing: Standing, now: Time) {
         self.stirred |= standing.stale;
-        let thread = self.threads.entry(standing.id).or_insert_with(|| Tracked {
+        let known = self.take(standing.id);
+        self.arrivals +=
+            u64::from(standing.with_human && !known.as_ref().is_some_and(|known| known.standing.with_human));
+        self.unread += u32::from(standing.fetched_at.is_none());
+        let mut thread = known.unwrap_or_else(|| Tracked {
             standing,
             seen: Stamp::default(),
             settled: Tick::default(),
@@ -135,10 +150,18 @@ impl Roster {
         });
         thread.standing = standing;
         thread.backlog &= standing.with_human;
+        let threads = if standing.open { &mut self.open } else { &mut self.closed };
+        threads.insert(standing.id, thread);
+    }
+
+    fn take(&mut self, id: ConversationId) -> Option<Tracked> {
+        let thread = self.open.remove(&id).or_else(|| self.closed.remove(&id))?;
+        self.unread -= u32::from(thread.standing.fetched_at.is_none());
+        Some(thread)
     }
 
     pub fn remove(&mut self, id: ConversationId) {
-        self.threads.remove(&id);
+        self.take(id);
         self.asked.remove(&id);
         self.doubted.remove(&id);
     }
@@ -154,7 +177,7 @@ impl Roster {
 
     /// Makes a backlog of the threads with a human, until each is read by a request made after `now`.
     pub fn begin_backlog(&mut self, now: Tick) {
-        self.backlog_from = now;
+        (self.backlog_from, self.stirred) = (now, true);
         self.iter_mut().for_each(|thread| thread.backlog = thread.standing.with_human);
     }
 
@@ -169,9 +192,10 @@ impl Roster {
 
     /// Notes that a thread has been read to its end.
     pub fn polled(&mut self, id: ConversationId, polled: Stamp) {
-        let Some(thread) = self.threads.get_mut(&id) else { return };
+        let predates_backlog = polled.tick < self.backlog_from;
+        let Some(thread) = self.get_mut(id) else { return };
         thread.polled = polled;
-        thread.backlog &= thread.standing.stale || polled.tick < self.backlog_from;
+        thread.backlog &= thread.standing.stale || predates_backlog;
         if !thread.standing.flipped && self.asked.get(&id).is_some_and(|&after| after < polled.tick) {
             self.asked.remove(&id);
         }

@@ -39,7 +39,10 @@ pub(crate) struct Rounds {
     lanes: [Vec<ConversationId>; 5],
     cut_short: [bool; 5],
     drawn_at: Time,
+    wholly_drawn_at: Time,
     human_turns: u8,
+    /// How many turns in a row have gone to threads with a human that are no backlog.
+    turns_past_backlog: u8,
     lower_turn: usize,
     sent_at: Time,
     swept_at: Time,
@@ -66,7 +69,8 @@ impl Rounds {
         )
     }
 
-    pub fn begin(&mut self, id: ConversationId, priority: Priority, now: Time) {
+    pub fn begin(&mut self, thread: &Tracked, priority: Priority, now: Time) {
+        let id = thread.standing.id;
         let place = |lane: Lane| self.lanes[lane as usize].iter().rposition(|&queued| queued == id);
         let Some((lane, turn, at)) = self.order().find_map(|(lane, turn)| Some((lane, turn, place(lane)?))) else {
             return;
@@ -77,7 +81,10 @@ impl Rounds {
         }
         self.sent_at = now;
         match lane {
-            Lane::Human => self.human_turns = self.human_turns.saturating_add(1),
+            Lane::Human => {
+                self.human_turns = self.human_turns.saturating_add(1);
+                self.turns_past_backlog = if thread.backlog { 0 } else { self.turns_past_backlog.saturating_add(1) };
+            }
             _ => (self.human_turns, self.lower_turn) = (0, turn + 1),
         }
         if lane == Lane::Sweep {
@@ -123,19 +130,30 @@ impl Intervals {
 }
 
 impl Planner {
-    /// Draws up the lanes afresh when they have gone out of date. It looks at every thread, so not on every request.
+    /// Draws up the lanes afresh when they have gone out of date. It looks at many threads, so not on every request.
     pub fn draw_rounds(&mut self, now: Time) {
         if !self.rounds.is_outdated(self.roster.stirred, now) {
             return;
         }
-        self.roster.stirred = false;
-        let count = |wanted: fn(&Tracked) -> bool| self.roster.iter().filter(|thread| wanted(thread)).count() as u32;
+        // While nothing is unread, closed threads matter only to the sweep, whose lane outlasts many drawings.
+        let has_unread =
+            |lane: Lane| self.rounds.cut_short[lane as usize] || !self.rounds.lanes[lane as usize].is_empty();
+        let wholly = std::mem::take(&mut self.roster.stirred)
+            || !self.errands.is_empty()
+            || has_unread(Lane::Changed)
+            || has_unread(Lane::History)
+            || now >= self.rounds.wholly_drawn_at + SWEEP_EVERY;
+        if wholly {
+            self.rounds.wholly_drawn_at = now;
+        }
+        let count =
+            |wanted: fn(&Tracked) -> bool| self.roster.among(false).filter(|thread| wanted(thread)).count() as u32;
         let (open, with_human) = (count(|thread| thread.standing.open), count(|thread| thread.standing.with_human));
         let intervals = Intervals::new(with_human, open - with_human);
 
         let mut lanes: [Vec<_>; 5] = Default::default();
         let mut longest = Duration::ZERO;
-        for thread in self.roster.iter() {
+        for thread in self.roster.among(wholly) {
             let interval = intervals.of(thread, now);
             longest = longest.max(if thread.standing.open { interval } else { Duration::ZERO });
             // In thousandths, and counting the time until the lanes are next drawn.
@@ -145,7 +163,9 @@ impl Planner {
                 lanes[lane as usize].push((std::cmp::Reverse((rank, thread.standing.created_at)), thread.standing.id));
             }
         }
-        for (index, mut lane) in lanes.into_iter().enumerate() {
+        for (index, mut lane) in
+            lanes.into_iter().enumerate().filter(|&(index, _)| wholly || index != Lane::Sweep as usize)
+        {
             self.rounds.cut_short[index] = lane.len() > LANE_LENGTH;
             if lane.len() > LANE_LENGTH {
                 lane.select_nth_unstable(LANE_LENGTH);
@@ -165,11 +185,12 @@ impl Planner {
         let for_errand = errand.then_some((Lane::History, 1 + u64::from(standing.open)));
         let Some(session) = self.session else { return for_errand };
         let known = standing.fetched_at.is_some();
+        let its_turn = if self.rounds.turns_past_backlog >= 2 { u64::MAX / 2 } else { 0 };
         match (standing.with_human, standing.stale) {
-            // A backlog goes ahead of quiet threads, and behind any that is being worked and has been kept waiting.
-            (true, true) if thread.backlog => Some((Lane::Human, if known { 3 * DUE } else { 2 * DUE })),
+            // A backlog, its changed threads first, goes ahead of quiet threads and takes turns with busy ones.
+            (true, true) if thread.backlog => Some((Lane::Human, its_turn + if known { 3 * DUE } else { 2 * DUE })),
             (true, true) => Some((Lane::Human, u64::MAX)),
-            (true, false) if thread.backlog => Some((Lane::Human, lateness.clamp(DUE, 2 * DUE))),
+            (true, false) if thread.backlog => Some((Lane::Human, its_turn + lateness.clamp(DUE, 2 * DUE - 1))),
             (true, false) if lateness >= DUE => Some((Lane::Human, lateness)),
             (false, true) if known || standing.open || standing.created_at >= session.at => Some((Lane::Changed, 0)),
             _ if errand => for_errand,

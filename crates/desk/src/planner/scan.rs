@@ -9,7 +9,7 @@ use assistloop::{ListFilter, MAX_PER_PAGE, Page, Paging, Priority};
 use model::{Conversation, Mode, Status, Time};
 use store::Standing;
 
-use super::{Job, Roster, Stamp, Tick, Want};
+use super::{Job, Roster, Stamp, Tick, Want, roster::Tracked};
 
 /// A server with no tie-break can hide the same thread at the same page boundary every time. Other sizes move it.
 const PAGE_SIZES: [u32; 6] = [MAX_PER_PAGE, 89, 97, 71, 83, 61];
@@ -17,34 +17,34 @@ const PAGE_SIZES: [u32; 6] = [MAX_PER_PAGE, 89, 97, 71, 83, 61];
 const MOST_TO_HUNT: i64 = 8;
 /// Page 1 is asked for again after this long even if its last request has no answer yet.
 const OVERLAP_AFTER: Duration = Duration::from_secs(3);
+/// How many pages of a round may stand in for page 1 in a row.
+const PAGES_PER_HEAD: u8 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum List {
     Human,
     Open,
     All,
+    /// In `human` mode, open or closed. It is only counted, never scanned.
+    HumanMode,
 }
 
 impl List {
     pub fn filter(self) -> ListFilter {
         ListFilter {
-            status: (self != Self::All).then_some(Status::Open),
-            mode: (self == Self::Human).then_some(Mode::Human),
+            status: matches!(self, Self::Human | Self::Open).then_some(Status::Open),
+            mode: matches!(self, Self::Human | Self::HumanMode).then_some(Mode::Human),
         }
     }
 
-    fn holds(self, thread: &Standing) -> bool {
-        match self {
-            Self::Human => thread.with_human,
-            Self::Open => thread.open,
-            Self::All => true,
-        }
+    fn members(self, roster: &Roster) -> impl Iterator<Item = &Tracked> {
+        roster.among(self == Self::All).filter(move |thread| self != Self::Human || thread.standing.with_human)
     }
 
     /// Between reads of page 1, and between the other pages of an unhurried round.
     fn intervals(self) -> (Duration, Duration) {
         let (head, round) = match self {
-            Self::Human => (1, 3),
+            Self::Human | Self::HumanMode => (1, 1),
             Self::Open => (15, 15),
             Self::All => (4, 30),
         };
@@ -58,6 +58,8 @@ pub(crate) enum Part {
     Head,
     Round,
     Hunt,
+    /// To find a handoff that `total` does not show.
+    Comb,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -96,6 +98,7 @@ pub(crate) struct Scan {
     heads_under_way: u8,
     page_sent_at: Time,
     page_under_way: bool,
+    pages_since_head: u8,
     round: Option<Round>,
     hunt: Option<Hunt>,
     /// `total` less the threads known to be on the list, when that was last acted on.
@@ -124,6 +127,7 @@ impl Scan {
             heads_under_way: 0,
             page_sent_at: Time::default(),
             page_under_way: false,
+            pages_since_head: 0,
             round: None,
             hunt: None,
             surplus: 0,
@@ -156,6 +160,29 @@ impl Scan {
         Want { job: Job::List(self.list, Part::Head, Paging::FIRST), priority, due: self.head_sent_at + wait }
     }
 
+    /// The poll for a change of `total`. Every page gives that, so the round's pages take most of page 1's turns.
+    pub fn pulse(&self, priority: Priority) -> Want {
+        let (head, every) = (self.head(priority), self.list.intervals().0);
+        let due = self.head_sent_at.max(self.page_sent_at) + every;
+        match self.round {
+            _ if self.is_demanded() => head,
+            Some(round) if self.is_at_rest() && self.pages_since_head < PAGES_PER_HEAD => {
+                Want { job: Job::List(self.list, Part::Round, round.next), priority, due }
+            }
+            _ => Want { due: head.due.max(due.min(self.head_sent_at + OVERLAP_AFTER)), ..head },
+        }
+    }
+
+    /// No page but the first is under way, and none is being searched for.
+    pub fn is_at_rest(&self) -> bool {
+        !self.page_under_way && self.hunt.is_none()
+    }
+
+    /// Whether its pages are to be read without pause.
+    pub fn is_pressing(&self) -> bool {
+        self.hunt.is_some() || self.hurried || self.is_demanded()
+    }
+
     pub fn needs_head(&self) -> bool {
         self.round.is_none()
     }
@@ -166,23 +193,19 @@ impl Scan {
         let (part, paging, due) = match (&self.hunt, self.round) {
             _ if self.page_under_way => return None,
             (Some(hunt), _) => (Part::Hunt, hunt.next(), at_once),
-            (None, Some(round)) if self.hurried || self.is_demanded() => (Part::Round, round.next, at_once),
+            (None, Some(round)) if self.is_pressing() => (Part::Round, round.next, at_once),
             (None, Some(round)) => (Part::Round, round.next, self.page_sent_at + self.list.intervals().1),
             (None, None) => return None,
         };
         Some(Want { job: Job::List(self.list, part, paging), priority, due })
     }
 
-    /// Whether the round has missed a whole turn.
-    pub fn is_round_late(&self, now: Time) -> bool {
-        now.since(self.page_sent_at) > self.list.intervals().1 * 2
-    }
-
     pub fn begin(&mut self, part: Part, now: Time) {
         match part {
             Part::Head => (self.head_sent_at, self.heads_under_way) = (now, self.heads_under_way + 1),
-            Part::Round | Part::Hunt => (self.page_sent_at, self.page_under_way) = (now, true),
+            _ => (self.page_sent_at, self.page_under_way) = (now, true),
         }
+        self.pages_since_head = if part == Part::Head { 0 } else { self.pages_since_head.saturating_add(1) };
     }
 
     /// Takes in an answer whose rows are already in the roster. `None`: the request failed.
@@ -196,7 +219,7 @@ impl Scan {
     ) {
         match part {
             Part::Head => self.heads_under_way = self.heads_under_way.saturating_sub(1),
-            Part::Round | Part::Hunt => self.page_under_way = false,
+            _ => self.page_under_way = false,
         }
         let Some(page) = page else {
             // A search that cannot get answers gives way to the round, which backs off.
@@ -204,6 +227,7 @@ impl Scan {
             return;
         };
         (self.total, self.last_page) = (Some(page.total), page.last_page);
+        self.drift_sought &= (part, asked.page) != (Part::Comb, 1);
         let (members, in_step) = self.compare(page, sent.tick, roster);
         self.search(part, asked, i64::from(page.total) - members - i64::from(self.unreadable), in_step);
         self.advance_round(part, asked, sent.tick, page, roster);
@@ -216,10 +240,7 @@ impl Scan {
         let ends =
             order.and_then(|order| Some((order.key(page.readable().next()?), order.key(page.readable().next_back()?))));
         let (mut members, mut before, mut tied, mut absent) = (0, 0, 0, Vec::new());
-        for thread in roster
-            .iter()
-            .filter(|thread| self.list.holds(&thread.standing) && !roster.doubted.contains(&thread.standing.id))
-        {
+        for thread in self.list.members(roster).filter(|thread| !roster.doubted.contains(&thread.standing.id)) {
             members += 1;
             let Some((order, (first, last))) = order.zip(ends) else { continue };
             let key = order.cached_key(&thread.standing);
@@ -253,8 +274,8 @@ impl Scan {
     }
 
     fn end_round(&mut self, round: Round, sent: Tick, last: &Page<Conversation>, roster: &mut Roster) {
-        let members = roster.iter().filter(|thread| self.list.holds(&thread.standing));
-        let (seen, unseen): (Vec<_>, Vec<_>) = members.partition(|thread| thread.seen.tick >= round.began);
+        let (seen, unseen): (Vec<_>, Vec<_>) =
+            self.list.members(roster).partition(|thread| thread.seen.tick >= round.began);
         let short = seen.len() as u32 + round.unreadable < last.total && last.paging.page > 1 && self.hunt.is_none();
         let unseen: Vec<_> = unseen.iter().map(|thread| thread.standing.id).collect();
         roster.doubted.extend(unseen);

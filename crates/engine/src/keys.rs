@@ -2,15 +2,31 @@
 //!
 //! Invariant: the key in the environment is never stored, and is sent to one workspace's server only.
 
+use std::{
+    fmt::Display,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+#[cfg(target_os = "macos")]
+use apple_native_keyring_store::keychain::Store as SystemStore;
+use keyring_core::{Entry, api::CredentialStoreApi};
 use model::{Error, ErrorKind, Result, WorkspaceName};
 use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
+#[cfg(windows)]
+use windows_native_keyring_store::Store as SystemStore;
+#[cfg(not(any(target_os = "macos", windows)))]
+use zbus_secret_service_keyring_store::Store as SystemStore;
 
 use crate::{Home, blocking, home::fingerprint};
 
 pub const KEY_VARIABLE: &str = "LOOPDESK_API_KEY";
+pub const MAX_KEY_BYTES: usize = 4096;
 
-pub(crate) fn key_from_environment() -> Option<SecretString> {
+pub fn key_from_environment() -> Option<SecretString> {
     std::env::var(KEY_VARIABLE).ok().filter(|key| !key.trim().is_empty()).map(SecretString::from)
 }
 
@@ -19,6 +35,7 @@ pub struct Keychain {
     folder: String,
     /// The workspace that the key in the environment is for.
     environment_serves: Mutex<Option<WorkspaceName>>,
+    absent: Arc<AtomicBool>,
 }
 
 impl Keychain {
@@ -28,7 +45,11 @@ impl Keychain {
 
     pub(crate) fn new(home: &Home, selected: Option<WorkspaceName>) -> Self {
         let path = home.path().canonicalize().unwrap_or_else(|_| home.path().into());
-        Self { folder: fingerprint(&path.to_string_lossy())[..12].into(), environment_serves: selected.into() }
+        Self {
+            folder: fingerprint(&path.to_string_lossy())[..12].into(),
+            environment_serves: selected.into(),
+            absent: Arc::default(),
+        }
     }
 
     /// The name of a workspace's secret of one of the kinds above.
@@ -38,7 +59,7 @@ impl Keychain {
 
     pub async fn get(&self, account: &str) -> Result<Option<SecretString>> {
         self.with_entry(account, |entry| match entry.get_password() {
-            Err(keyring::Error::NoEntry) => Ok(None),
+            Err(keyring_core::Error::NoEntry) => Ok(None),
             found => found.map(|secret| Some(secret.into())),
         })
         .await
@@ -50,27 +71,32 @@ impl Keychain {
 
     pub async fn delete(&self, account: &str) -> Result<()> {
         self.with_entry(account, |entry| match entry.delete_credential() {
-            Err(keyring::Error::NoEntry) => Ok(()),
+            Err(keyring_core::Error::NoEntry) => Ok(()),
             deleted => deleted,
         })
         .await
     }
 
+    /// Whether there was a keychain to ask, the last time. Where there was none, asking again shows no prompt.
+    pub(crate) fn is_running(&self) -> bool {
+        !self.absent.load(Ordering::Relaxed)
+    }
+
+    /// Connects afresh each time: a keychain may start after Loopdesk does, as at login, or start again.
     async fn with_entry<T: Send + 'static>(
         &self,
         account: &str,
-        work: impl FnOnce(keyring::Entry) -> keyring::Result<T> + Send + 'static,
+        work: impl FnOnce(Entry) -> keyring_core::Result<T> + Send + 'static,
     ) -> Result<T> {
-        let user = format!("{account} ({})", self.folder);
+        let (user, absent) = (format!("{account} ({})", self.folder), self.absent.clone());
+        let unusable = |cause: &dyn Display| {
+            Error::new(ErrorKind::Key, format!("The system's keychain cannot be used ({cause})."))
+        };
         blocking(move || {
-            keyring::Entry::new("Loopdesk", &user).and_then(work).map_err(|error| {
-                let cause = if matches!(error, keyring::Error::NoDefaultStore) {
-                    "none is running".into()
-                } else {
-                    error.to_string()
-                };
-                Error::new(ErrorKind::Key, format!("The system's keychain cannot be used ({cause})."))
-            })
+            let store = SystemStore::new();
+            absent.store(store.is_err(), Ordering::Relaxed);
+            let store = store.map_err(|_| unusable(&"none is running"))?;
+            store.build("Loopdesk", &user, None).and_then(work).map_err(|error| unusable(&error))
         })
         .await
     }

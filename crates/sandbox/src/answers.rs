@@ -11,12 +11,14 @@ use std::time::SystemTime;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_saphyr::UserMessageFormatter;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use uuid::Uuid;
 
 use crate::{Action, Error, Result};
 
 pub const DEFAULT_ANSWERS: &str = include_str!("../data/answers.yaml");
+const MOST_BYTES: usize = 1_000_000;
 
 static DEFAULT: LazyLock<Arc<Answers>> =
     LazyLock::new(|| Arc::new(Answers::parse(DEFAULT_ANSWERS).expect("the built-in answers are valid")));
@@ -76,8 +78,11 @@ impl Default for Answers {
 
 impl Answers {
     fn parse(yaml: &str) -> Result<Self> {
-        let answers: Self =
-            serde_saphyr::from_str(yaml).map_err(|error| Error::Answers(error.without_snippet().to_string()))?;
+        if yaml.len() > MOST_BYTES {
+            return Err(Error::Answers("they take more than 1 MB".into()));
+        }
+        let answers: Self = serde_saphyr::from_str(yaml)
+            .map_err(|error| Error::Answers(error.without_snippet().render_with_formatter(&UserMessageFormatter)))?;
         match answers.answers.iter().find(|answer| answer.action.is_some() && answer.say.0.is_empty()) {
             Some(answer) => Err(Error::Answers(format!("the answer to {:?} has an action but no `say`", answer.ask.0))),
             None => Ok(answers),
@@ -197,7 +202,8 @@ impl AnswerBook {
     }
 
     fn read(&mut self, path: &Path) -> Result<()> {
-        self.text = File::open(path).map(decoded).and_then(io::read_to_string).map_err(Error::file(path))?;
+        let start = File::open(path).map(|file| decoded(file).take(MOST_BYTES as u64 + 1));
+        self.text = start.and_then(io::read_to_string).map_err(Error::file(path))?;
         self.good = Some(Arc::new(Answers::parse(&self.text)?));
         Ok(())
     }
@@ -234,5 +240,7 @@ mod tests {
     fn a_mistake_is_reported_with_its_line() {
         let problem = Answers::parse("answers:\n  - ask: hi\n    sai: Hello\n").unwrap_err().to_string();
         assert!(problem.contains("sai") && problem.contains("line 3"), "{problem}");
+        let problem = Answers::parse("greeting:\n").unwrap_err().to_string();
+        assert!(problem.contains("line 1") && !problem.contains("Option"), "{problem}");
     }
 }

@@ -13,6 +13,7 @@ use crate::state::State;
 use crate::{Error, NewThread, Result, Sandbox};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const LONGEST_LINE: usize = 64_000_000;
 
 impl Sandbox {
     /// Adds a file's conversations, and says how many there were.
@@ -26,14 +27,25 @@ impl Sandbox {
 }
 
 fn load_into(state: &mut State, path: &Path) -> Result<usize> {
-    let mut loaded = 0;
-    for (index, line) in open(path).map_err(Error::file(path))?.lines().enumerate() {
-        let at_line = |problem: String| Error::Corpus { path: path.to_owned(), line: index + 1, problem };
-        let line = line.map_err(|error| at_line(error.to_string()))?;
-        if !line.trim().is_empty() {
-            state.add_thread(parse(&line).map_err(at_line)?).map_err(|error| at_line(error.to_string()))?;
-            loaded += 1;
-        }
+    let mut file = open(path).map_err(Error::file(path))?;
+    let (mut loaded, mut text) = (0, String::new());
+    for line in 1.. {
+        let at_line = |problem: String| Error::Corpus { path: path.to_owned(), line, problem };
+        text.clear();
+        match file
+            .by_ref()
+            .take(LONGEST_LINE as u64 + 1)
+            .read_line(&mut text)
+            .map_err(|error| at_line(error.to_string()))?
+        {
+            0 => break,
+            length if length > LONGEST_LINE => return Err(at_line("it is longer than 64 MB".into())),
+            _ if text.trim().is_empty() => continue,
+            _ => state
+                .add_thread(parse(text.trim_end()).map_err(at_line)?)
+                .map_err(|error| at_line(error.to_string()))?,
+        };
+        loaded += 1;
     }
     Ok(loaded)
 }

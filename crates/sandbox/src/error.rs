@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rusqlite::ErrorCode;
 use uuid::Uuid;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -28,6 +29,12 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn is_damage(&self) -> bool {
+        let Self::Database(error) = self else { return false };
+        matches!(error, rusqlite::Error::FromSqlConversionFailure(..) | rusqlite::Error::SqlInputError { .. })
+            || matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+    }
+
     pub(crate) fn file(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::File { path: path.to_owned(), cause }
     }

@@ -53,7 +53,6 @@ pub use knobs::{KNOBS, Knob, KnobGroup, KnobKind};
 pub use orders::{ORDERS_OPENAPI, ORDERS_PATH, Order, OrderStatus};
 pub use server::Server;
 pub use settings::{ActionShape, ListOrder, Settings};
-pub use shop::SHOP_NAME;
 use state::State;
 pub use thread::{Action, Message, Mode, NewMessage, NewThread, Origin, Role, Status, Thread, Visitor};
 
@@ -102,6 +101,23 @@ impl Sandbox {
     pub fn new(options: Options) -> Result<Self> {
         let state = State::open(options)?;
         Ok(Self(Arc::new_cyclic(|shared| Mutex::new(state.shared_as(shared.clone())))))
+    }
+
+    /// Like [`Sandbox::new`], but a damaged file is set aside, as `NAME.damaged`, for a new one.
+    pub fn open_or_renew(options: Options) -> Result<Self> {
+        let opened = Self::new(options.clone()).and_then(|sandbox| {
+            sandbox.state().db.check()?;
+            Ok(sandbox)
+        });
+        match (opened, &options.file) {
+            (Err(error), Some(file)) if error.is_damage() => {
+                tracing::error!(%error, "the sandbox's file is damaged, so it starts anew");
+                // SQLite discards any log that it finds beside an empty file.
+                std::fs::rename(file, file.with_extension("damaged")).map_err(Error::file(file))?;
+                Self::new(options)
+            }
+            (opened, _) => opened,
+        }
     }
 
     pub fn agent(&self) -> Uuid {

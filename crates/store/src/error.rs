@@ -17,6 +17,11 @@ pub enum Error {
         "This workspace was saved by a newer Loopdesk (format {0}). Update Loopdesk to open it; it has not been changed."
     )]
     Newer(u32),
+    #[error(
+        "This workspace's file is not laid out as this Loopdesk expects: another release or program has changed it. \
+         Start Loopdesk again. If that does not help, `loopdesk doctor` rebuilds the file."
+    )]
+    Altered(rusqlite::Error),
     #[error("This workspace's file cannot be used: {0}.")]
     Sqlite(rusqlite::Error),
     /// The request itself was wrong; nothing was written.
@@ -34,8 +39,23 @@ impl From<rusqlite::Error> for Error {
             }
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
+            _ if is_about_layout(&error) => {
+                tracing::error!(%error, "a statement does not fit the file's tables");
+                Self::Altered(error)
+            }
             _ => Self::Sqlite(error),
         }
+    }
+}
+
+/// SQLite has one code for every statement that it cannot compile, so only its words tell these apart.
+fn is_about_layout(error: &rusqlite::Error) -> bool {
+    const SIGNS: [&str; 5] =
+        ["no such table", "no such index", "no column named", "values were supplied", "already exists"];
+    match error {
+        rusqlite::Error::SqlInputError { .. } => true,
+        rusqlite::Error::SqliteFailure(_, Some(message)) => SIGNS.iter().any(|sign| message.contains(sign)),
+        _ => false,
     }
 }
 

@@ -35,10 +35,22 @@ fn bad_input_is_named_before_anything_is_served() {
     for (flag, value, cause) in [
         ("--load", "bad", "line 2"),
         ("--load", "absent", "absent"),
+        ("--load", "/dev/zero", "longer than 64 MB"),
         ("--answers", "bad", "answers"),
+        ("--answers", "/dev/zero", "more than 1 MB"),
         ("--fault", "cut,on=replies", "`replies`"),
         ("--read-limit", "-1", "0 or more"),
     ] {
         assert!(told(&home, &["sandbox", flag, value], 2).contains(cause), "{flag}");
     }
+}
+
+#[test]
+fn the_sandbox_workspace_starts_anew_when_its_servers_file_is_damaged() {
+    let home = Home::new();
+    home.json(&["workspaces", "sandbox"]);
+    home.json(&["doctor"]);
+    std::fs::write(super::workspace_folder(&home).join("sandbox.db"), [7; 8192]).unwrap();
+    assert!(home.json(&["doctor"]).iter().all(|check| check["health"] == "ok"));
+    assert!(super::workspace_folder(&home).join("sandbox.damaged").exists());
 }

@@ -7,7 +7,7 @@ mod steering;
 use std::path::PathBuf;
 
 use assistloop::Credentials;
-use model::{Error, ErrorKind, Result, Source};
+use model::{AgentId, Error, ErrorKind, Result, Source};
 use sandbox::{API_PATH, ORDERS_PATH, Options, Sandbox, Server, Settings};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
@@ -101,11 +101,13 @@ pub(crate) async fn host(workspace: &Workspace) -> Result<Hosted> {
 }
 
 fn start(options: Options, last_port: u16) -> sandbox::Result<(Server, Address)> {
-    let sandbox = Sandbox::new(options)?;
-    if sandbox.is_new()? {
+    let sandbox = Sandbox::open_or_renew(options)?;
+    let is_new = sandbox.is_new()?;
+    if is_new {
         sandbox.stock_shop()?;
     }
-    let server = sandbox.serve(last_port).or_else(|_| sandbox.serve(0))?;
+    // A new shop has a new key, and a new port is how other processes learn of it.
+    let server = sandbox.serve(if is_new { 0 } else { last_port }).or_else(|_| sandbox.serve(0))?;
     let address = Address {
         port: server.port,
         serving: true,
@@ -126,7 +128,7 @@ pub(crate) fn credentials(workspace: &Workspace) -> Result<Option<Credentials>> 
     let Some(address) = address(workspace)? else { return Ok(None) };
     Ok(Some(Credentials {
         base_url: address.url(API_PATH).parse().map_err(Error::failed)?,
-        agent: address.agent.to_string().parse().map_err(Error::failed)?,
+        agent: AgentId(address.agent),
         key: address.api_key.into(),
     }))
 }

@@ -54,7 +54,7 @@ fn back_up(engine: &Engine, file: std::path::PathBuf, job: &Job) -> Result<Backe
         let name = format!("{WORKSPACE}{done}");
         let named = |error: Error| Error { message: format!("{}: {error}", info.name), ..error };
         let workspace = engine.workspace(&info.name).map_err(named)?;
-        let snapshot = workspace.store().snapshot(threads_of(&info.source), workspace.folder());
+        let snapshot = workspace.store().snapshot(threads_of(&info.source), bundle.folder());
         bundle.add_snapshot(&name, &snapshot.map_err(|error| named(error.into()))?)?;
         bundle.add_document(&name, &serde_json::to_vec(info).map_err(Error::failed)?)?;
         let answers = sandbox::answers_file(&workspace);

@@ -92,10 +92,7 @@ impl Rebuilt {
             (false, Some(at)) => format!("Some of your own work since the backup of {} may be missing.", spell(at)),
             (false, None) => "There was no backup yet, so some of your own work may be missing.".into(),
         };
-        format!(
-            "The workspace's file was found damaged on {} and was rebuilt, without its history of QA runs. {work}",
-            spell(self.at)
-        )
+        format!("The workspace's file was found damaged on {} and was rebuilt. {work}", spell(self.at))
     }
 }
 

@@ -15,8 +15,6 @@ use self::stories::{BOOK, Line};
 use crate::state::State;
 use crate::{Mode, NewMessage, NewThread, Origin, Result, Role, Sandbox, Status};
 
-pub const SHOP_NAME: &str = "Fernway Outfitters";
-
 const DAYS: i64 = 92;
 /// Threads in an hour of a weekday, by the local hour, relative to the busiest.
 const BUSYNESS: [u8; 24] = [6, 4, 3, 2, 2, 4, 10, 25, 55, 95, 100, 90, 80, 80, 75, 70, 65, 55, 50, 55, 50, 35, 20, 10];

@@ -100,3 +100,19 @@ fn a_file_keeps_the_account_settings_and_threads_and_mints_no_id_twice() {
         assert_eq!((again.settings().own_key, again.threads().unwrap().len()), (true, threads));
     }
 }
+
+#[test]
+fn a_damaged_file_is_set_aside_for_a_new_one_and_a_sound_one_is_kept() {
+    let harms: [fn(&mut Vec<u8>); 4] =
+        [|_| {}, |bytes| bytes[..100].fill(7), |bytes| bytes.truncate(9000), |bytes| bytes[5 * 4096..6 * 4096].fill(7)];
+    for (position, harm) in harms.into_iter().enumerate() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("s.db");
+        let open = || Sandbox::open_or_renew(Options { file: Some(file.clone()), ..Options::quick() }).unwrap();
+        open().add_thread(NewThread::asking("Hi")).unwrap();
+        let mut bytes = std::fs::read(&file).unwrap();
+        harm(&mut bytes);
+        std::fs::write(&file, bytes).unwrap();
+        assert_eq!((open().is_new().unwrap(), file.with_extension("damaged").exists()), (position > 0, position > 0));
+    }
+}

@@ -9,11 +9,18 @@ use std::{
 };
 
 use model::{Time, upkeep::Merged};
-use rusqlite::Connection;
+use rusqlite::{
+    Connection,
+    backup::{Backup, StepResult},
+};
 use tempfile::TempDir;
 
-use super::{SCRATCH_PREFIX, failed_on, folder_of, merge::Merge, scratch_in};
-use crate::{Db, Result, Store, own_tables, schema};
+use super::{
+    SCRATCH_PREFIX, failed_on, folder_of,
+    merge::{Merge, kept_tables},
+    scratch_in, sync_name,
+};
+use crate::{Db, Error, Result, Store, schema};
 
 const DAYS_KEPT: usize = 7;
 const DAILY: &str = "daily-";
@@ -57,7 +64,9 @@ impl Snapshot {
 
     pub(super) fn move_to(self, path: &Path) -> Result<()> {
         File::options().write(true).open(self.path()).and_then(|file| file.sync_all()).map_err(failed_on(path))?;
-        fs::rename(self.path(), path).map_err(failed_on(path))
+        fs::rename(self.path(), path).map_err(failed_on(path))?;
+        sync_name(path);
+        Ok(())
     }
 }
 
@@ -83,7 +92,10 @@ impl Store {
 
     /// Moves all that is in the write-ahead log into the file. Closing does so too, but keeps a failure to itself.
     pub(super) fn fold_log(self) -> Result<()> {
-        self.maintain(|writer| Ok(writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?))
+        // A checkpoint that a reader blocks says so in its row, and is no error.
+        let blocked =
+            self.maintain(|writer| Ok(writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?))?;
+        if blocked { Err(Error::Locked) } else { Ok(()) }
     }
 
     /// Adds a snapshot's work to this store: all of it, or none.
@@ -141,7 +153,7 @@ impl Store {
 
 impl Db<'_> {
     fn has_own_work(&self) -> Result<bool> {
-        let tests: Vec<_> = own_tables().iter().map(|table| format!("EXISTS (SELECT 1 FROM {table})")).collect();
+        let tests: Vec<_> = kept_tables().map(|table| format!("EXISTS (SELECT 1 FROM {table})")).collect();
         self.value(&format!("SELECT {}", tests.join(" OR ")), [])
     }
 
@@ -159,8 +171,9 @@ pub(crate) fn before_migration(connection: &Connection, path: &Path) -> Result<(
 
 fn copy_whole(connection: &Connection, to: &Path) -> Result<()> {
     let copy = Snapshot::empty_in(folder_of(to))?;
-    connection.backup(rusqlite::MAIN_DB, copy.path(), None::<fn(_)>)?;
-    copy.move_to(to)
+    // In one step: between steps, any write by another connection would start the copy over.
+    let outcome = Backup::new(connection, &mut Connection::open(copy.path())?)?.step(-1)?;
+    if outcome == StepResult::Done { copy.move_to(to) } else { Err(Error::Locked) }
 }
 
 /// The backups to rebuild from, the best first.

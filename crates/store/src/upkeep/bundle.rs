@@ -11,7 +11,7 @@ use std::{
 use rusqlite::{Connection, OpenFlags, params};
 use tempfile::TempPath;
 
-use super::{Snapshot, failed_on, folder_of};
+use super::{Snapshot, failed_on, folder_of, sync_name};
 use crate::{Error, Result};
 
 /// "Loop", in the file's header.
@@ -48,6 +48,11 @@ impl BundleWriter {
         Ok(Self { connection, draft, path: path.into() })
     }
 
+    /// Where to make its snapshots: the store's own disk may be the full one that a backup is to escape.
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.path)
+    }
+
     pub fn add_document(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.connection.execute("INSERT INTO documents VALUES (?, ?)", params![name, bytes])?;
         Ok(())
@@ -69,6 +74,7 @@ impl BundleWriter {
         self.connection.execute_batch("COMMIT")?;
         drop(self.connection);
         self.draft.persist(&self.path).map_err(|failure| failed_on(&self.path)(failure.error))?;
+        sync_name(&self.path);
         Ok(self.path.metadata().map_err(failed_on(&self.path))?.len())
     }
 }
@@ -125,7 +131,7 @@ impl Bundle {
     /// The store's own errors speak of the workspace's file.
     fn blame(&self, error: Error) -> Error {
         match error {
-            Error::Damaged | Error::Sqlite(_) => refuse(&self.path, DAMAGED),
+            Error::Damaged | Error::Altered(_) | Error::Sqlite(_) => refuse(&self.path, DAMAGED),
             Error::Newer(_) => refuse(&self.path, NEWER),
             other => other,
         }

@@ -8,9 +8,12 @@ use std::collections::{BTreeSet, HashSet};
 use model::{ConversationId, Time, Topic, upkeep::Merged};
 use rusqlite::{Connection, ErrorCode, params_from_iter, types::Value};
 
-use super::scan::{Shape, fingerprint, values};
+use super::{
+    runs::{RUNS, add_runs},
+    scan::{Shape, fingerprint, values},
+};
 use crate::{
-    Result, ThreadKey, Tx, own_tables,
+    Result, ThreadKey, Tx, own_tables, schema,
     sql::{Columns, Sql},
 };
 
@@ -31,6 +34,11 @@ const ALL_OWN_WORK: [Topic; 10] = {
     [Threads, Outbox, Settings, Drafts, SavedReplies, SavedViews, Tags, Reviews, Runs, Apps]
 };
 
+/// The tables that a backup holds. A run's results go with the run.
+pub(super) fn kept_tables() -> impl Iterator<Item = &'static str> {
+    own_tables().into_iter().chain([RUNS])
+}
+
 pub(super) struct Merge<'a> {
     tx: &'a Tx<'a>,
     /// Where a row is in both and differs, take the other file's.
@@ -50,7 +58,7 @@ impl<'a> Merge<'a> {
     }
 
     pub fn has_all_own_work(&self) -> bool {
-        own_tables().iter().all(|table| self.whole.contains(table))
+        kept_tables().all(|table| self.whole.contains(table))
     }
 
     /// For a source that must be whole.
@@ -59,10 +67,15 @@ impl<'a> Merge<'a> {
     }
 
     pub fn own_work(&mut self, source: &Connection) -> Result<()> {
-        for table in own_tables() {
+        for table in kept_tables() {
             if !self.whole.contains(table) {
                 let shape = Shape::of(self.tx, table)?;
-                let damage = if table == "outbox" { self.outbox(&shape, source) } else { self.rows(&shape, source) }?;
+                let damage = match table {
+                    _ if predates(source, table) => Ok(None),
+                    "outbox" => self.outbox(&shape, source),
+                    RUNS => add_runs(self.tx, &shape, source, &mut self.merged.items),
+                    _ => self.rows(&shape, source),
+                }?;
                 self.record(table, damage);
             }
         }
@@ -200,6 +213,12 @@ impl<'a> Merge<'a> {
             changed => Ok(changed? > 0),
         }
     }
+}
+
+/// Whether the file is of an earlier format, which did not have this table yet.
+fn predates(source: &Connection, table: &str) -> bool {
+    matches!((schema::is_behind(source), source.table_exists(None, table)), (Ok(true), Ok(false)))
+        && schema::format(source).is_ok_and(|format| format > 0)
 }
 
 fn thread_id(value: &Value) -> Option<ConversationId> {

@@ -6,6 +6,7 @@ mod backups;
 mod bundle;
 mod merge;
 mod recovery;
+mod runs;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -36,6 +37,11 @@ pub(crate) fn failed_on(path: &Path) -> impl Fn(std::io::Error) -> Error {
 /// A private folder for work in progress, on the same disk as `folder`.
 fn scratch_in(folder: &Path) -> Result<TempDir> {
     tempfile::Builder::new().prefix(SCRATCH_PREFIX).tempdir_in(folder).map_err(failed_on(folder))
+}
+
+/// Makes a rename outlast a power cut, where the system lets a folder be flushed. Like SQLite, it goes on where not.
+fn sync_name(path: &Path) {
+    _ = std::fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }
 
 const SCRATCH_PREFIX: &str = "scratch-";

@@ -3,6 +3,7 @@
 //! Invariant: the file is replaced only while no process has it open, and only once a copy of it is safely aside.
 
 use std::{
+    collections::HashSet,
     fs::{self, File, TryLockError},
     io::{Read, Write},
     path::{Path, PathBuf},
@@ -17,9 +18,9 @@ use super::{
     backups::{changed_at, to_rebuild_from},
     failed_on, folder_of,
     merge::Merge,
-    scratch_in,
+    scratch_in, sync_name,
 };
-use crate::{Error, Result, Store};
+use crate::{Db, Error, Result, Store, schema};
 
 /// Long enough for a window to notice the marker and let go.
 const WAIT_FOR_OTHERS: Duration = Duration::from_secs(8);
@@ -57,12 +58,15 @@ pub fn is_marked_damaged(store: &Path) -> bool {
 }
 
 impl Store {
-    /// Reads every page of the file.
+    /// Reads every page of the file, compares each index with its table, and sees that no table or column is missing.
     pub fn check(&self) -> Result<()> {
+        let expected = Self::in_memory()?.read(columns)?;
         // A connection that has searched keeps the index's old layout, and its check would call the new one corrupt.
-        self.read_on(None, |db| match db.value::<String>("PRAGMA quick_check(1)", [])?.as_str() {
-            "ok" => Ok(()),
-            _ => Err(Error::Damaged),
+        self.read_on(None, |db| {
+            // A newer release may have migrated the file since it was opened, and that is no damage.
+            schema::is_behind(db.connection)?;
+            let is_sound = db.value::<String>("PRAGMA integrity_check(1)", [])? == "ok";
+            if is_sound && columns(db)?.is_superset(&expected) { Ok(()) } else { Err(Error::Damaged) }
         })
     }
 
@@ -71,6 +75,12 @@ impl Store {
         let files = self.path().into_iter().flat_map(|path| [path.into(), beside(path, "-wal")]);
         files.filter_map(|file| fs::metadata(file).ok()).map(|file| file.len()).sum()
     }
+}
+
+fn columns(db: &Db<'_>) -> Result<HashSet<(String, String)>> {
+    let sql = "SELECT t.name, c.name FROM pragma_table_list t, pragma_table_xinfo(t.name) c
+        WHERE t.type IN ('table', 'shadow') AND t.name NOT LIKE 'sqlite%'";
+    Ok(db.all(sql, [], |row| row.try_into())?.into_iter().collect())
 }
 
 /// Opens the store. One that is damaged, or has vanished from beside its backups, is rebuilt first.
@@ -120,6 +130,10 @@ fn rebuild(path: &Path, now: Time) -> Result<Rebuilt> {
     let wreck = Snapshot::empty_in(folder)?;
     copy_with_log(path, &wreck.path())?;
     let remains = open_remains(&wreck.path(), &fresh.path())?;
+    // Only the release that wrote it knows all that there is to save.
+    if let Some(Err(newer @ Error::Newer(_))) = remains.as_ref().map(schema::is_behind) {
+        return Err(newer);
+    }
 
     let store = fresh.open()?;
     let (complete, backup_at) = store.write(|tx| salvage(Merge::into(tx), remains.as_ref(), path))?;
@@ -129,6 +143,7 @@ fn rebuild(path: &Path, now: Time) -> Result<Rebuilt> {
     copy_with_log(path, &aside.path().join("store.db"))?;
     let set_aside = folder.join(format!("damaged-{}", now.timestamp().strftime("%Y-%m-%d-%H%M%S%.3f")));
     fs::rename(aside.path(), &set_aside).map_err(failed_on(&set_aside))?;
+    sync_name(&set_aside);
     remove_if_present(&beside(path, "-wal"))?;
     remove_if_present(&beside(path, "-shm"))?;
     fresh.move_to(path)?;

@@ -1,6 +1,6 @@
 use std::{fs, path::PathBuf};
 
-use model::{ConversationId, Message, OutboxState, Time, WriteKind, upkeep::Merged};
+use model::{ConversationId, Message, OutboxState, Time, WriteKind, qa::RunSummary, upkeep::Merged};
 use proptest::prelude::*;
 use serde_json::json;
 use tempfile::TempDir;
@@ -63,6 +63,25 @@ impl Desk {
         let write =
             NewWrite { conversation: id(0), kind: WriteKind::Reply, content: Some(text), seen: None, bulk: false };
         self.store.write(|tx| tx.queue(&write, at)).unwrap();
+    }
+
+    /// A run with one result, whose key is the second at which it started.
+    fn run_at(&self, second: i64) {
+        let add = |tx: &crate::Tx<'_>| {
+            let id = tx.begin_run()?;
+            tx.run("INSERT INTO run_results VALUES (?, 0, ?, '', '', NULL)", (id.0, second.to_string()))?;
+            let (tally, halted, changes) = Default::default();
+            let started = NOW.plus_seconds(second);
+            tx.end_run(&RunSummary { id, started, milliseconds: 1, tally, halted, left_open: 0, changes, changed: 0 })
+        };
+        self.store.write(add).unwrap();
+    }
+
+    /// The key of each run's result, the latest run first.
+    fn runs(&self) -> Vec<String> {
+        let key =
+            |db: &crate::Db<'_>, run: &RunSummary| db.value("SELECT key FROM run_results WHERE run = ?", [run.id.0]);
+        self.store.read(|db| db.runs(100)?.iter().map(|run| key(db, run)).collect()).unwrap()
     }
 
     fn snapshot(&self, threads: Threads) -> Snapshot {
@@ -246,6 +265,10 @@ fn a_file_from_a_newer_release_is_refused_and_left_as_it_is() {
     let before = fs::read(&path).unwrap();
     assert!(matches!(open_or_rebuild(&path, NOW), Err(Error::Newer(99))));
     assert!(fs::read(&path).unwrap() == before && !is_marked_damaged(&path));
+
+    note_damage(Some(&path), &Error::Damaged);
+    assert!(matches!(open_or_rebuild(&path, NOW), Err(Error::Newer(99))), "not even to rebuild it");
+    assert!(fs::read(&path).unwrap() == before);
 }
 
 proptest! {
@@ -274,4 +297,78 @@ fn a_file_whose_index_was_merged_after_a_search_is_not_taken_for_damaged() {
     desk.sql("INSERT INTO search (search) VALUES ('optimize')");
     desk.store.check().unwrap();
     assert!(!is_marked_damaged(&desk.path()));
+}
+
+#[test]
+fn restored_runs_take_their_place_in_time_among_those_here() {
+    let (old, new) = (Desk::with_threads(0), Desk::with_threads(0));
+    [1, 3].into_iter().for_each(|second| old.run_at(second));
+    [2, 4].into_iter().for_each(|second| new.run_at(second));
+    let snapshot = old.snapshot(Threads::Cached);
+    for added in [2, 0] {
+        assert_eq!(new.store.restore(&snapshot, false).unwrap().items, added);
+        assert_eq!(new.runs(), ["4", "3", "2", "1"]);
+    }
+    new.run_at(5);
+    assert_eq!(new.runs()[0], "5");
+}
+
+#[test]
+fn runs_outlast_a_rebuild_from_the_file_or_else_from_its_backup() {
+    for (table, kept) in [("threads", &["2", "1"][..]), ("run_results", &["1"]), ("runs", &["1"])] {
+        let desk = Desk::with_threads(1);
+        desk.run_at(1);
+        desk.store.back_up(Threads::Cached, NOW).unwrap();
+        desk.run_at(2);
+        let page = desk.page_of(table);
+        let (desk, rebuilt) = desk.harm(|bytes| bytes[page].fill(0xab));
+        assert_eq!(desk.runs(), kept, "{table}");
+        assert_eq!(rebuilt.unwrap().complete, kept.len() == 2, "{table}");
+    }
+}
+
+#[test]
+fn a_table_that_another_program_changed_is_named_without_sql_and_rebuilt_by_a_check() {
+    for change in ["DROP TABLE saved_views", "ALTER TABLE saved_views RENAME COLUMN query TO question"] {
+        let desk = Desk::with_threads(1);
+        desk.note(0, "aubergine").unwrap();
+        desk.sql(change);
+        let said = desk.store.read(|db| db.saved_views()).unwrap_err().to_string();
+        assert!(said.contains("loopdesk doctor") && !said.contains("saved_views"), "{said}");
+        let (desk, rebuilt) = desk.harm(|_| {});
+        assert!(rebuilt.is_some() && desk.store.read(|db| db.saved_views()).is_ok());
+        assert_eq!(desk.notes(), ["aubergine"]);
+    }
+}
+
+#[test]
+fn a_file_that_a_newer_release_migrates_while_it_is_open_is_not_taken_for_damaged() {
+    let desk = Desk::with_threads(1);
+    desk.sql("DROP TABLE saved_views; PRAGMA user_version = 99");
+    assert!(matches!(desk.store.check(), Err(Error::Newer(99))) && !is_marked_damaged(&desk.path()));
+}
+
+#[test]
+fn an_index_that_has_lost_step_with_its_table_is_damage() {
+    let desk = Desk::with_threads(1);
+    desk.sql(&format!("INSERT INTO tags VALUES ('{}', 'billing')", id(0)));
+    let page = desk.page_of("tags_by_name");
+    let (desk, rebuilt) = desk.harm(|bytes| {
+        let at = bytes[page.clone()].windows(7).position(|text| text == b"billing").unwrap();
+        bytes[page.start + at] = b'f';
+    });
+    assert_eq!((rebuilt.is_some(), desk.found("tag:billing")), (true, 1));
+}
+
+#[test]
+fn undoing_a_snooze_or_a_dismissal_brings_back_each_threads_own_earlier_mark() {
+    let desk = Desk::with_threads(3);
+    desk.store.write(|tx| tx.snooze(id(0), Some(NOW.plus_seconds(60))).and_then(|_| tx.dismiss(id(1)))).unwrap();
+    let summaries = || [0, 1, 2].map(|n| desk.store.read(|db| db.summary(id(n))).unwrap());
+    let before = summaries();
+    let mark = |tx: &crate::Tx<'_>, n| Ok([tx.snooze(id(n), Some(NOW.plus_seconds(900)))?, tx.dismiss(id(n))?]);
+    let earlier = desk.store.write(|tx| (0..3).map(|n| mark(tx, n)).collect::<Result<Vec<_>>>()).unwrap();
+    assert_ne!(summaries(), before);
+    desk.store.write(|tx| earlier.concat().into_iter().try_for_each(|mark| tx.restore_mark(mark))).unwrap();
+    assert_eq!(summaries(), before);
 }

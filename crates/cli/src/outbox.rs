@@ -1,10 +1,8 @@
 //! The writes, and the outbox that they pass through.
 
-use std::process::ExitCode;
-
 use model::{
-    ConversationId, Decision, Deliver, ListOutbox, OutboxId, OutboxItem, OutboxState, PutOff, QueueReply, QueueWrite,
-    ResolveWrite, Result, WriteKind, one_line,
+    ConversationId, Decision, Deliver, Error, ListOutbox, OutboxId, OutboxItem, OutboxState, PutOff, QueueEach,
+    QueueReply, ResolveWrite, Result, WriteKind, not_sent, one_line,
 };
 
 use crate::{DONE, Outcome, Session, terminal};
@@ -75,7 +73,7 @@ impl Command {
                 let item = session.call(QueueReply::new(id, terminal::text_or_stdin(text)?)).await?;
                 // Exit 0 whatever follows: a script that tried again would send it twice.
                 if let Err(error) = deliver(session, vec![item], queue).await {
-                    terminal::tell(&format!("The reply is queued or sent. {error}"));
+                    terminal::tell(&format!("{error} The reply is saved: do not write it again."));
                 }
                 return DONE;
             }
@@ -86,17 +84,14 @@ impl Command {
             Self::HandBack(threads) => (WriteKind::HandBack, threads),
             Self::Delete { threads, .. } => (WriteKind::Delete, threads),
         };
-        let (mut items, mut refused) = (Vec::new(), None);
-        for id in threads.ids {
-            match session.call(QueueWrite { id, kind, seen: None }).await {
-                Ok(item) => items.push(item),
-                Err(error) => {
-                    refused.replace(error).into_iter().for_each(|earlier| terminal::tell(&format!("error: {earlier}")))
-                }
-            }
+        let (mut items, mut errors) = (Vec::new(), Vec::new());
+        for queued in session.call(QueueEach { ids: threads.ids, kind }).await? {
+            queued.map_or_else(|refusal| errors.push(refusal), |item| items.push(item));
         }
-        let code = deliver(session, items, threads.queue).await?;
-        refused.map_or(Ok(code), Err)
+        errors.extend(deliver(session, items, threads.queue).await.err());
+        let last = errors.pop();
+        errors.iter().for_each(|error| terminal::tell(&format!("error: {error}")));
+        last.map_or(DONE, Err)
     }
 }
 
@@ -122,22 +117,22 @@ async fn outbox(session: &Session, action: Option<Action>) -> Outcome {
     }
 }
 
-/// Prints where the items stand after an attempt to send them. Any that the server refused makes it a failure.
-async fn deliver(session: &Session, mut items: Vec<OutboxItem>, only_queue: bool) -> Outcome {
+/// Prints where the items stand after an attempt to send them. Any that is not sent makes it a failure.
+async fn deliver(session: &Session, items: Vec<OutboxItem>, only_queue: bool) -> Outcome {
     let ids: Vec<_> = items.iter().map(|item| item.id).collect();
-    if only_queue {
+    if only_queue || ids.is_empty() {
         session.call(PutOff { items: ids }).await?;
-    } else if !ids.is_empty() {
-        match session.call_with_progress("Sending", Deliver { items: ids }).await {
-            Ok(delivered) => items = delivered,
-            Err(error) => terminal::tell(&format!("Queued, but not sent yet. {error}")),
-        }
+        items.iter().try_for_each(|item| print(session, item))?;
+        return DONE;
     }
-    items.iter().try_for_each(|item| print(session, item))?;
-    if items.iter().any(|item| item.state.needs_a_person()) {
-        terminal::tell("Decide with `loopdesk outbox retry ITEM` or `loopdesk outbox discard ITEM`.");
+    let delivered = session.call_with_progress("Sending", Deliver { items: ids }).await;
+    delivered.as_ref().unwrap_or(&items).iter().try_for_each(|item| print(session, item))?;
+    let items =
+        delivered.map_err(|error| Error { message: format!("Queued, and not known to be sent. {error}"), ..error })?;
+    if items.iter().all(|item| item.state == OutboxState::Sent) {
+        return DONE;
     }
-    Ok(if items.iter().any(|item| item.state == OutboxState::Failed) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Err(not_sent(&items, &session.call(ListOutbox).await?))
 }
 
 fn print(session: &Session, item: &OutboxItem) -> Result<()> {

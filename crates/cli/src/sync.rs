@@ -1,6 +1,6 @@
 //! Syncing once or until stopped, and reading what is saved.
 
-use model::{ConversationId, GetStatus, GetThread, Role, SyncAll, Thread, visitor_label};
+use model::{ConversationId, GetStatus, GetThread, Role, SyncAll, Thread, review::words::label, visitor_label};
 
 use crate::{DONE, Outcome, Session, terminal, watch::watch};
 
@@ -32,7 +32,7 @@ impl Command {
                     format!("{} conversations are saved; {} were read.", synced.conversations, synced.fetched)
                 })?;
                 let outbox = session.call(GetStatus).await?.outbox;
-                if let left @ 1.. = outbox.queued + outbox.unconfirmed + outbox.held + outbox.failed {
+                if let left @ 1.. = outbox.total() {
                     terminal::tell(&format!("Writes not sent: {left}. See `loopdesk outbox`."));
                 }
             }
@@ -52,8 +52,8 @@ fn transcript(thread: &Thread) -> String {
     let visitor = visitor_label(conversation);
     let verified = if conversation.chat_user.identity_verified { "verified" } else { "not verified" };
     let status = if summary.deleted_at.is_some() { "deleted" } else { conversation.status.as_str() };
-    let mut text =
-        format!("{visitor} ({verified}) · {} · {status} · {} mode\n", conversation.origin, conversation.response_mode);
+    let [origin, status, mode] = [conversation.origin.as_str(), status, conversation.response_mode.as_str()].map(label);
+    let mut text = format!("{visitor} ({verified}) · {origin} · {status} · {mode} mode\n");
     if summary.fetched_at.is_none() {
         text.push_str("\nIts messages are not saved yet. Run `loopdesk sync`.\n");
     }
@@ -67,7 +67,7 @@ fn transcript(thread: &Thread) -> String {
             Role::Visitor => "Visitor",
             Role::Assistant => "AI agent",
             Role::Human => "Human",
-            Role::Other(role) => role,
+            Role::Other(role) => &label(role),
         };
         add(format!("{} {author}", terminal::local_time(row.message.created_at)), row.message.text());
         if thread.handoffs.contains(&row.position) {

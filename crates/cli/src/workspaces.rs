@@ -1,8 +1,8 @@
 //! Adding, listing, choosing and removing workspaces.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Read};
 
-use engine::KEY_VARIABLE;
+use engine::{MAX_KEY_BYTES, key_from_environment};
 use model::{
     AgentId, CheckConnection, Connect, Error, ListWorkspaces, OpenSandbox, RemoveWorkspace, Result, Secret,
     SelectWorkspace, Source, WorkspaceInfo, WorkspaceName,
@@ -91,14 +91,15 @@ fn describe(info: &WorkspaceInfo) -> String {
 
 /// Never an argument, which other users could read in the list of processes.
 fn ask_for_key() -> Result<Option<Secret>> {
-    if std::env::var(KEY_VARIABLE).is_ok_and(|key| !key.trim().is_empty()) {
+    if key_from_environment().is_some() {
         return Ok(None);
     }
     let typed = if std::io::stdin().is_terminal() {
         let terminal = console::Term::stderr();
         terminal.write_str("API key: ").and_then(|()| terminal.read_secure_line())
     } else {
-        std::io::read_to_string(std::io::stdin())
+        // Enough for the engine to see that it is too long.
+        std::io::read_to_string(std::io::stdin().take(2 * MAX_KEY_BYTES as u64))
     };
     let key = typed.map_err(|error| Error::invalid(format!("The key cannot be read: {error}.")))?;
     Ok((!key.trim().is_empty()).then_some(Secret(key)))

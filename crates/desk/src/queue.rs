@@ -1,21 +1,24 @@
 //! What a person may put in the outbox and decide about it. Any process may do these; only one sends.
 
 use model::{
-    Decision, Error, OutboxId, OutboxItem, OutboxState, QueueBulk, QueueReply, QueueWrite, ResolveWrite, Selection,
-    Time, WriteKind, check_content, inbox::Expected,
+    Decision, Error, OutboxId, OutboxItem, OutboxState, QueueBulk, QueueEach, QueueReply, QueueWrite, ResolveWrite,
+    Time, WriteKind, check_content,
+    inbox::{Draft, DraftKind, Expected},
 };
 use store::{Db, NewWrite, Pending, Result, Tx};
+
+/// Single writes may use all of the budgets, which a long list of them would take from the watch for handoffs.
+const MOST_SINGLE_WRITES: usize = 10;
 
 fn refuse<T>(message: impl ToString) -> Result<T> {
     Err(Error::invalid(message).into())
 }
 
 fn add(tx: &Tx<'_>, write: &NewWrite<'_>, now: Time) -> Result<OutboxItem> {
-    let item = tx.queue(write, now)?;
     if tx.summary(write.conversation)?.is_some_and(|thread| thread.deleted_at.is_some()) {
         return Err(Error::not_found(format!("Conversation {} was deleted.", write.conversation)).into());
     }
-    Ok(item)
+    tx.queue(write, now)
 }
 
 pub fn reply(tx: &Tx<'_>, request: &QueueReply, now: Time) -> Result<OutboxItem> {
@@ -33,6 +36,11 @@ pub fn reply(tx: &Tx<'_>, request: &QueueReply, now: Time) -> Result<OutboxItem>
     Ok(item)
 }
 
+pub fn draft(tx: &Tx<'_>, request: &QueueReply, now: Time) -> Result<OutboxItem> {
+    tx.save_draft(&Draft { id: request.id, kind: DraftKind::Reply, text: String::new(), seen: 0 })?;
+    reply(tx, request, now)
+}
+
 fn plain(tx: &Tx<'_>, request: &QueueWrite, bulk: bool, now: Time) -> Result<OutboxItem> {
     if request.kind == WriteKind::Reply {
         return refuse("A reply needs a text and one conversation.");
@@ -44,17 +52,26 @@ pub fn write(tx: &Tx<'_>, request: &QueueWrite, now: Time) -> Result<OutboxItem>
     plain(tx, request, false, now)
 }
 
+/// A thread that cannot take the write stops no other.
+pub fn each(tx: &Tx<'_>, request: &QueueEach, now: Time) -> Result<Vec<model::Result<OutboxItem>>> {
+    let bulk = request.ids.len() > MOST_SINGLE_WRITES;
+    if bulk {
+        tx.begin_bulk()?;
+    }
+    let queue = |&id| match plain(tx, &QueueWrite { id, kind: request.kind, seen: None }, bulk, now) {
+        Err(store::Error::Refused(refusal)) => Ok(Err(refusal)),
+        queued => queued.map(Ok),
+    };
+    request.ids.iter().map(queue).collect()
+}
+
 pub fn bulk(tx: &Tx<'_>, request: &QueueBulk, now: Time) -> Result<Vec<OutboxId>> {
     tx.begin_bulk()?;
     let mut items = Vec::new();
     for id in tx.selected(&request.threads, now)? {
-        let wanted = match request.threads {
-            Selection::Ids(_) => true,
-            Selection::Query(_) => {
-                tx.summary(id)?.is_some_and(|thread| Expected::of(&thread.conversation, []).takes(request.kind))
-            }
-        };
-        if wanted {
+        // Undoing the close of a thread that was closed already would open it.
+        let unsent = tx.unsent_on(id)?;
+        if tx.summary(id)?.is_some_and(|thread| Expected::of(&thread.conversation, &unsent).takes(request.kind)) {
             items.push(plain(tx, &QueueWrite { id, kind: request.kind, seen: None }, true, now)?.id);
         }
     }
@@ -103,6 +120,16 @@ pub fn resolve(tx: &Tx<'_>, request: &ResolveWrite, now: Time) -> Result<OutboxI
 
 pub fn put_off(tx: &Tx<'_>, items: &[OutboxId]) -> Result<()> {
     items.iter().try_for_each(|&id| tx.write(id)?.map_or(Ok(()), |write| tx.put_off(write.item.conversation)))
+}
+
+/// How many of these writes, from the first on, are no longer worth waiting for.
+pub fn settled(db: &Db<'_>, ids: &[OutboxId]) -> Result<usize> {
+    for (count, &id) in ids.iter().enumerate() {
+        if delivery(db, &[id])?.1 > 0 {
+            return Ok(count);
+        }
+    }
+    Ok(ids.len())
 }
 
 /// These writes as they stand, and how many of them are worth waiting for.

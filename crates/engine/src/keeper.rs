@@ -8,13 +8,15 @@ use std::{
     time::Duration,
 };
 
-use assistloop::{ApiErrorKind, Call, Client, ListFilter, Paging, Priority};
+use assistloop::Client;
 use model::{Changed, Error, ErrorKind, Result, Source, Time, Topic, Trouble};
 use tokio::sync::{Notify, watch};
 
-use crate::{Workspace, sandbox, upkeep};
+use crate::{Workspace, handlers::check_key, sandbox, upkeep};
 
-const TRY_LOCK_EVERY: Duration = Duration::from_millis(100);
+/// A command soon lets go of the lock, and a window seldom does, so the pause between tries grows.
+const FIRST_LOCK_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_LOCK_PAUSE: Duration = Duration::from_millis(500);
 const RETRY_AFTER: Duration = Duration::from_secs(3);
 /// Asking the keychain again may put a prompt on the screen.
 const RETRY_KEYCHAIN_AFTER: Duration = Duration::from_secs(300);
@@ -93,7 +95,7 @@ async fn keep(workspace: &Workspace) {
         tracing::warn!(%cause, "cannot sync");
         let pause = match cause.kind {
             ErrorKind::Key if key_refused => RETRY_REFUSED_KEY_AFTER,
-            ErrorKind::Key => RETRY_KEYCHAIN_AFTER,
+            ErrorKind::Key if workspace.engine().keychain().is_running() => RETRY_KEYCHAIN_AFTER,
             _ => RETRY_AFTER,
         };
         let now = Time::now();
@@ -114,8 +116,12 @@ async fn hold(workspace: &Workspace, key_refused: &mut bool) -> Result<()> {
     };
     let (_lock, _server, client) = duty?;
     *key_refused = false;
-    stand(workspace, Standing::Holding);
     let chores = async {
+        // A disk that is still full fails only at the first write, and must not pass for mended until then.
+        if workspace.keeper().trouble().is_some_and(|trouble| trouble.cause.kind == ErrorKind::Storage) {
+            tokio::time::sleep(RETRY_AFTER).await;
+        }
+        stand(workspace, Standing::Holding);
         upkeep::while_holding(workspace).await;
         std::future::pending().await
     };
@@ -124,8 +130,9 @@ async fn hold(workspace: &Workspace, key_refused: &mut bool) -> Result<()> {
         refusal = workspace.closed().run_until_cancelled(refusal_of_key(workspace, Time::now())).await;
     };
     tokio::select! {
-        stopped = desk::run(workspace.feed(), client, || connect(workspace), stop) => stopped?,
+        biased;
         never = chores => never,
+        stopped = desk::run(workspace.feed(), client, || connect(workspace), stop) => stopped?,
     }
     let cause = refusal.transpose()?;
     *key_refused = cause.is_some();
@@ -158,11 +165,10 @@ async fn take_up(workspace: &Workspace, key_refused: bool) -> Result<(File, Opti
     // The key comes first, so that a process without a good one never keeps the lock from a process that has one.
     let client = connect(workspace).await?;
     if key_refused
-        && let Err(error) =
-            client.call(&Call::list(&ListFilter::default(), Paging::holding(0, 1)), Priority::Urgent).await
-        && error.kind == ApiErrorKind::Unauthenticated
+        && let Err(error) = check_key(&client).await
+        && error.kind == ErrorKind::Key
     {
-        return Err(error.into());
+        return Err(error);
     }
     match try_lock(workspace)? {
         Some(lock) => Ok((lock, None, client)),
@@ -179,12 +185,14 @@ async fn connect(workspace: &Workspace) -> Result<Client> {
 }
 
 async fn wait_for_lock(workspace: &Workspace) -> Result<File> {
+    let mut pause = FIRST_LOCK_PAUSE;
     loop {
         if let Some(lock) = try_lock(workspace)? {
             return Ok(lock);
         }
         stand(workspace, Standing::Waiting);
-        tokio::time::sleep(TRY_LOCK_EVERY).await;
+        tokio::time::sleep(pause).await;
+        pause = (pause * 5 / 4).min(LONGEST_LOCK_PAUSE);
     }
 }
 

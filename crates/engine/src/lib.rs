@@ -34,7 +34,7 @@ pub use self::{
     engine::Engine,
     home::Home,
     jobs::Job,
-    keys::{KEY_VARIABLE, Keychain},
+    keys::{KEY_VARIABLE, Keychain, MAX_KEY_BYTES, key_from_environment},
     watch::Watch,
     workspace::Workspace,
 };

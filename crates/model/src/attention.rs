@@ -24,8 +24,7 @@ pub enum WaitKind {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Wait {
     pub kind: WaitKind,
-    /// The position of the message that began it.
-    pub position: u32,
+    /// The time of the message that began it.
     pub since: Time,
 }
 
@@ -78,7 +77,7 @@ impl<'a> Turns<'a> {
             return None;
         }
         let unanswered = self.unanswered();
-        let wait = |kind, turn: &Turn| Wait { kind, position: turn.position, since: turn.at };
+        let wait = |kind, turn: &Turn| Wait { kind, since: turn.at };
         if let Some(dismissed) = dismissed.filter(|&count| count >= ai_seen.unwrap_or(0)) {
             return unanswered.from(dismissed).first(Role::Visitor).map(|turn| wait(WaitKind::FollowUp, turn));
         }
@@ -136,10 +135,11 @@ mod tests {
         serde_json::from_value(fields).unwrap()
     }
 
-    fn wait(roles: &str, ai_seen: Option<u32>, dismissed: Option<u32>) -> Option<(WaitKind, u32)> {
+    /// A turn's time is its position.
+    fn wait(roles: &str, ai_seen: Option<u32>, dismissed: Option<u32>) -> Option<(WaitKind, i64)> {
         Turns(&turns(roles))
             .wait(&conversation("open", "human"), ai_seen, dismissed)
-            .map(|wait| (wait.kind, wait.position))
+            .map(|wait| (wait.kind, wait.since.micros()))
     }
 
     #[test]

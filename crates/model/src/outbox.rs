@@ -5,7 +5,7 @@ use std::{fmt, num::ParseIntError, str::FromStr};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ConversationId, MessageId, Selection, Time, operations};
+use crate::{ConversationId, Error, ErrorKind, MessageId, Result, Selection, Time, operations};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
@@ -109,6 +109,24 @@ pub struct OutboxItem {
     pub message: Option<MessageId>,
 }
 
+/// The failure of an attempt that left some of `items` unsent. `outbox` is all that is unsent now.
+pub fn not_sent(items: &[OutboxItem], outbox: &[OutboxItem]) -> Error {
+    let unsent: Vec<_> = items.iter().filter(|item| item.state != OutboxState::Sent).collect();
+    let is_stuck = |other: &OutboxItem| {
+        other.state.needs_a_person() && unsent.iter().any(|item| item.conversation == other.conversation)
+    };
+    let which = match items {
+        [only] if matches!(only.state, OutboxState::Sending | OutboxState::Unconfirmed) => "Not confirmed".into(),
+        [_] => "Not sent".into(),
+        _ => format!("Not sent: {} of {}", unsent.len(), items.len()),
+    };
+    if outbox.iter().any(is_stuck) {
+        Error::failed(format!("{which}. Decide with `loopdesk outbox retry ITEM` or `loopdesk outbox discard ITEM`."))
+    } else {
+        Error::new(ErrorKind::Unavailable, format!("{which}. It stays queued, and goes with the next sync that works."))
+    }
+}
+
 /// Queues a human reply.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct QueueReply {
@@ -141,7 +159,14 @@ pub struct QueueWrite {
     pub seen: Option<u32>,
 }
 
-/// Queues any write but a reply on many threads, as a bulk job. A query leaves out threads that it would not change.
+/// Queues any write but a reply on each of these threads, whatever their saved state. More than a few are a bulk job.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct QueueEach {
+    pub ids: Vec<ConversationId>,
+    pub kind: WriteKind,
+}
+
+/// Queues any write but a reply on many threads, as a bulk job. Threads that it would not change are left out.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct QueueBulk {
     pub threads: Selection,
@@ -196,6 +221,7 @@ pub enum Decision {
 operations! {
     QueueReply => OutboxItem,
     QueueWrite => OutboxItem,
+    QueueEach => Vec<Result<OutboxItem>>,
     QueueBulk => Vec<OutboxId>,
     CancelBulk => u32,
     UndoWrites => (),

@@ -56,6 +56,17 @@ pub struct OutboxCounts {
     pub bulk_total: u32,
 }
 
+impl OutboxCounts {
+    /// The writes that wait for a person.
+    pub fn stuck(self) -> u32 {
+        self.unconfirmed + self.held + self.failed
+    }
+
+    pub fn total(self) -> u32 {
+        self.queued + self.stuck()
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GetStatus;
 

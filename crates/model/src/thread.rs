@@ -21,8 +21,7 @@ pub fn visitor_label(conversation: &Conversation) -> String {
 
 /// The start of `text` on one line, without control characters or direction overrides.
 pub fn one_line(text: &str, max_chars: usize) -> String {
-    let breaks =
-        |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let breaks = |c: char| c.is_whitespace() || crate::review::inert::steers(c);
     let words = text.split(breaks).filter(|word| !word.is_empty());
     let mut chars = words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
     let mut line: String = chars.by_ref().take(max_chars).collect();

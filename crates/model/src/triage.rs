@@ -19,22 +19,34 @@ pub struct MarkRead {
     pub count: u32,
 }
 
-/// Hides threads from the queue until a time, or until their visitor writes. `None` wakes them. Gives the threads.
+/// Hides threads from the queue until a time, or until their visitor writes. `None` wakes them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Snooze {
     pub threads: Selection,
     pub until: Option<Time>,
 }
 
-/// "No reply needed": the threads stop waiting until their visitor writes again. `false` undoes it. Gives the threads.
+/// "No reply needed": the threads stop waiting until their visitor writes again.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Dismiss {
     pub threads: Selection,
-    pub dismissed: bool,
 }
+
+/// What a snooze or a dismissal replaced on one thread.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EarlierMark {
+    Snooze { id: ConversationId, until: Option<Time>, message_count: Option<u32> },
+    Dismissal { id: ConversationId, message_count: Option<u32> },
+}
+
+/// Undoes a snooze or a dismissal.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RestoreMarks(pub Vec<EarlierMark>);
 
 operations! {
     MarkRead => (),
-    Snooze => Vec<ConversationId>,
-    Dismiss => Vec<ConversationId>,
+    Snooze => Vec<EarlierMark>,
+    Dismiss => Vec<EarlierMark>,
+    RestoreMarks => (),
 }

@@ -1,9 +1,12 @@
 //! This desk's own marks on threads.
 
-use model::{ConversationId, Error, MessageId, Selection, Time, Topic};
+use model::{ConversationId, EarlierMark, Error, MessageId, Selection, Time, Topic};
 use rusqlite::Params;
 
-use crate::{Result, Tx, sql::Sql};
+use crate::{
+    Result, Tx,
+    sql::{Columns, Sql},
+};
 
 const MESSAGE_COUNT: &str = "(SELECT message_count FROM threads WHERE id = ?1)";
 
@@ -20,20 +23,32 @@ impl Tx<'_> {
         if read.unwrap_or(0) == count { Ok(()) } else { self.mark(id, "read_count = ?2", (Sql(id), count)) }
     }
 
-    pub fn snooze(&self, id: ConversationId, until: Option<Time>) -> Result<()> {
-        self.mark(id, &format!("snoozed_until = ?2, snoozed_count = {MESSAGE_COUNT}"), (Sql(id), Sql(until)))
+    pub fn snooze(&self, id: ConversationId, until: Option<Time>) -> Result<EarlierMark> {
+        let sql = "SELECT snoozed_until, snoozed_count FROM marks WHERE conversation = ?";
+        let (earlier, message_count) =
+            self.first(sql, [Sql(id)], |row| Ok((row.at(0)?, row.get(1)?)))?.unwrap_or_default();
+        self.mark(id, &format!("snoozed_until = ?2, snoozed_count = {MESSAGE_COUNT}"), (Sql(id), Sql(until)))?;
+        Ok(EarlierMark::Snooze { id, until: earlier, message_count })
     }
 
-    pub fn dismiss(&self, id: ConversationId, dismissed: bool) -> Result<()> {
-        if dismissed {
-            self.mark(id, &format!("dismissed_count = {MESSAGE_COUNT}"), [Sql(id)])
-        } else {
+    pub fn dismiss(&self, id: ConversationId) -> Result<EarlierMark> {
+        let sql = "SELECT dismissed_count FROM marks WHERE conversation = ?";
+        let message_count = self.first(sql, [Sql(id)], |row| row.get(0))?.flatten();
+        self.mark(id, &format!("dismissed_count = {MESSAGE_COUNT}"), [Sql(id)])?;
+        Ok(EarlierMark::Dismissal { id, message_count })
+    }
+
+    pub fn restore_mark(&self, mark: EarlierMark) -> Result<()> {
+        match mark {
+            EarlierMark::Snooze { id, until, message_count } => {
+                self.mark(id, "snoozed_until = ?2, snoozed_count = ?3", (Sql(id), Sql(until), message_count))
+            }
             // The person brought the wait back themselves, so it needs no alert.
-            self.mark(
+            EarlierMark::Dismissal { id, message_count } => self.mark(
                 id,
-                "dismissed_count = NULL, alerted = 1, alerted_at = NULL, alerted_count = NULL, reminded = 1",
-                [Sql(id)],
-            )
+                "dismissed_count = ?2, alerted = 1, alerted_at = NULL, alerted_count = NULL, reminded = 1",
+                (Sql(id), message_count),
+            ),
         }
     }
 

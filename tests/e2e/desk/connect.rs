@@ -21,6 +21,9 @@ fn a_failed_check_names_its_cause_and_adds_no_workspace() {
     refused(&key, "497f6eca-6276-4993-bfeb-53cbbbba6f08", &url, 3, "No agent with this id");
     refused(&key, "not-a-uuid", &url, 2, "is not an agent id");
     refused(&key, &agent, "http://shop.example", 2, "must start with https://");
+    home.set_key(None);
+    let mut pasted = home.cli(&["connect", "Shop", "--agent", &agent, "--base-url", &url]);
+    assert!(stderr(&pasted.write_stdin("k".repeat(4097)).assert().code(2)).contains("too long for an API key"));
     service.stop();
     refused(&key, &agent, &url, 3, "cannot be reached");
     assert!(home.json(&["workspaces"]).is_empty());

@@ -93,3 +93,42 @@ fn a_visitors_control_characters_do_not_reach_the_terminal() {
         assert!(printed.contains("title") && !printed.contains(|c: char| c.is_control() && c != '\n'), "{printed:?}");
     }
 }
+
+#[test]
+fn a_write_that_was_not_sent_says_so_and_fails_unless_it_is_a_reply() {
+    let (home, mut service, id) = one_waiting();
+    let not_sent = |arguments: &[&str], status: i32| {
+        let said = stderr(&home.cli(arguments).assert().code(status));
+        assert!(said.contains("Not sent"), "{arguments:?}: {said}");
+        let item = home.json(&["outbox"]).pop().unwrap()["id"].to_string();
+        home.json(&["outbox", "discard", &item]);
+    };
+    for key in [Some("wrong".into()), None, service.mint_key(&[sandbox::Scope::Read]).ok()] {
+        home.set_key(key.as_deref());
+        not_sent(&["close", &id], 3);
+        not_sent(&["reply", &id, "On it"], 0);
+    }
+    home.set_key(Some(&service.api_key()));
+    service.add_message(id.parse().unwrap(), Role::Human, "I have this one").unwrap();
+    home.json(&["sync"]);
+    service.add_message(id.parse().unwrap(), Role::Human, "Still on it").unwrap();
+    not_sent(&["close", &id], 1);
+    service.stop();
+    not_sent(&["hand-back", &id], 3);
+    assert_eq!(home.json(&["close", &id, "--queue"])[0]["state"], "queued");
+}
+
+#[test]
+fn a_long_list_of_ids_is_a_bulk_job_and_an_unknown_one_stops_no_other() {
+    let (home, service, _) = one_waiting();
+    let ids = service.add_threads((0..30).map(|_| NewThread::asking("Hello"))).unwrap();
+    home.json(&["sync"]);
+    let ids: Vec<_> = ids.iter().map(ToString::to_string).collect();
+    let unknown = "497f6eca-6276-4993-bfeb-53cbbbba6f08";
+    let arguments = [vec!["--json", "close", unknown], ids.iter().map(String::as_str).collect()].concat();
+    let done = home.cli(&arguments).assert().code(1);
+    assert!(stderr(&done).contains(&format!("no conversation {unknown}")));
+    let printed = String::from_utf8_lossy(&done.get_output().stdout);
+    assert_eq!([r#""state":"sent""#, r#""bulk":true"#].map(|field| printed.matches(field).count()), [30, 30]);
+    assert_eq!(service.threads().unwrap().iter().filter(|thread| thread.status == Status::Closed).count(), 30);
+}

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use model::{
-    Budget, ConversationId, Dismiss, EraseDeleted, MarkRead, Operation, OutboxId, QueueBulk, QueueWrite, Selection,
-    Snooze, ThreadSummary, Time, UndoWrites, WriteKind, visitor_label,
+    Budget, ConversationId, Dismiss, EraseDeleted, MarkRead, Operation, OutboxId, QueueBulk, QueueWrite, RestoreMarks,
+    Selection, Snooze, ThreadSummary, Time, UndoWrites, WriteKind, visitor_label,
 };
 
 use super::{
@@ -114,12 +114,10 @@ impl Inbox {
     }
 
     pub fn snooze(self, targets: Targets, until: Time) {
-        let now = app().now.get_untracked();
-        let before = targets.open.as_ref().and_then(|thread| thread.snoozed_until).filter(|&before| before > now);
         let (named, reopen) = self.leave(&targets);
-        self.task.run(Snooze { threads: targets.threads, until: Some(until) }, move |ids| {
-            let text = format!("Snoozed until {}: {}", snooze_label(until), named(ids.len()));
-            self.offer_undo(text, Snooze { threads: Selection::Ids(ids), until: before }, reopen);
+        self.task.run(Snooze { threads: targets.threads, until: Some(until) }, move |earlier| {
+            let text = format!("Snoozed until {}: {}", snooze_label(until), named(earlier.len()));
+            self.offer_undo(text, RestoreMarks(earlier), reopen);
         });
     }
 
@@ -131,9 +129,9 @@ impl Inbox {
     pub fn dismiss(self) {
         let Some(targets) = self.targets() else { return };
         let (named, reopen) = self.leave(&targets);
-        self.task.run(Dismiss { threads: targets.threads, dismissed: true }, move |ids| {
-            let text = format!("No reply needed: {}", named(ids.len()));
-            self.offer_undo(text, Dismiss { threads: Selection::Ids(ids), dismissed: false }, reopen);
+        self.task.run(Dismiss { threads: targets.threads }, move |earlier| {
+            let text = format!("No reply needed: {}", named(earlier.len()));
+            self.offer_undo(text, RestoreMarks(earlier), reopen);
         });
     }
 

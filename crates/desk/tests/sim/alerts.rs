@@ -5,7 +5,7 @@ use sandbox::{Endpoint, Fault, FaultKind, Mode, NewThread, Role, Settings, Statu
 
 use crate::{
     office::Office,
-    rig::{pass, simulate},
+    rig::{pass, simulate, within},
 };
 
 fn asking() -> NewThread {
@@ -171,7 +171,7 @@ fn a_snooze_is_silent_and_ends_on_time_or_when_the_visitor_writes() {
     simulate(async {
         let (mut office, [timed, woken]) = Office::with([NewThread::waiting("One"), NewThread::waiting("Two")]).await;
         let until = Some(office.desk.now().plus_seconds(100));
-        office.desk.store.write(|tx| tx.snooze(timed, until).and_then(|()| tx.snooze(woken, until))).unwrap();
+        office.desk.store.write(|tx| tx.snooze(timed, until).and_then(|_| tx.snooze(woken, until))).unwrap();
         pass(30.0).await;
         assert_eq!(
             (office.alerts(), office.desk.store.read(|db| db.waiting_count(office.desk.now())).unwrap()),
@@ -182,5 +182,56 @@ fn a_snooze_is_silent_and_ends_on_time_or_when_the_visitor_writes() {
         assert_eq!(office.alerts(), [(false, vec![(woken, Woke)])]);
         pass(45.0).await;
         assert_eq!(office.alerts(), [(false, vec![(timed, Woke)])]);
+    });
+}
+
+#[test]
+fn a_backlog_that_takes_minutes_to_read_is_one_summary_of_every_wait() {
+    simulate(async {
+        let mut office = Office::new(1, Settings::default());
+        let threads = (0..240).map(|n| (100 + n, if n % 100 == 0 { NewThread::waiting("Help") } else { answered() }));
+        let ids = office.world.add_old(threads);
+        let expect_summary = async |office: &mut Office, count: usize, seconds: f64| {
+            office.desk.start();
+            pass(seconds).await;
+            let alerts = office.alerts();
+            assert!(matches!(&alerts[..], [(true, threads)] if threads.len() == count), "{count}: {alerts:?}");
+        };
+        expect_summary(&mut office, 3, 190.0).await;
+
+        // Follow-ups show no sign, and are found all along the backlog.
+        office.crash();
+        ids.iter().skip(5).step_by(10).for_each(|&id| office.say(id, Role::Visitor, "And another thing"));
+        pass(60.0).await;
+        expect_summary(&mut office, 24, 190.0).await;
+
+        // A handoff shows, so its summary does not wait for the quiet threads.
+        office.crash();
+        office.world.add_old([(5000, NewThread::waiting("Help"))]);
+        expect_summary(&mut office, 1, 30.0).await;
+    });
+}
+
+#[test]
+fn a_handoff_is_found_on_a_long_list_when_another_thread_leaves_it_in_the_same_second() {
+    simulate(async {
+        let mut office = Office::new(1, Settings::default());
+        let with_human = office.world.add_old((0..1200).map(|n| (1000 + 10 * n, answered())));
+        let places = [1150, 640, 30, 1160];
+        let with_ai = office.world.add_old(places.map(|n| (1005 + 10 * n, asking())));
+        office.desk.start();
+        pass(45.0).await;
+        // The two are on one page, so that no other page shifts. A hand-back leaves every total as it was.
+        for ((place, id), closes) in places.into_iter().zip(with_ai).zip([true, true, true, false]) {
+            office.world.hand_off(id);
+            match (with_human[place as usize].0, closes) {
+                (other, true) => office.server.set_status(other, Status::Closed).unwrap(),
+                (other, false) => office.server.set_mode(other, Mode::Ai).unwrap(),
+            }
+            let alerted = || office.alerts().contains(&(false, vec![(id, Handoff)]));
+            assert!(within(if closes { 9.0 } else { 20.0 }, alerted).await.is_some(), "at {place}");
+            pass(13.3).await;
+        }
+        assert_eq!(office.server.answered_with(429), 0);
     });
 }

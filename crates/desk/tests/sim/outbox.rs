@@ -1,7 +1,12 @@
 //! No reply is lost, doubled, or sent over somebody's head.
 
 use desk::queue;
-use model::{Decision, ErrorKind, OutboxState::*, QueueBulk, Selection, WriteKind};
+use model::{
+    Decision, ErrorKind,
+    OutboxState::*,
+    QueueBulk, QueueReply, Selection, WriteKind,
+    inbox::{Draft, DraftKind},
+};
 use sandbox::{Endpoint, Fault, FaultKind, NewThread, Role, Scope, Status};
 use store::Wish;
 
@@ -289,5 +294,33 @@ fn a_delete_whose_answer_was_lost_ends_as_sent() {
         office.server.inject(Fault::new(FaultKind::Cut).on(Endpoint::Delete).after_write().times(1));
         office.expect_state(office.write(id, WriteKind::Delete), Sent).await;
         assert!(office.thread(id).summary.deleted_at.is_some());
+    });
+}
+
+#[test]
+fn a_draft_goes_exactly_when_its_reply_is_queued_and_a_half_written_note_stays() {
+    simulate(async {
+        let (office, [id]) = Office::with([waiting()]).await;
+        let store = &office.desk.store;
+        let [reply, note] =
+            [DraftKind::Reply, DraftKind::Note].map(|kind| Draft { id, kind, text: "On it".into(), seen: 1 });
+        store.write(|tx| tx.save_draft(&reply).and_then(|()| tx.save_draft(&note))).unwrap();
+        let send = |text: &str| store.write(|tx| queue::draft(tx, &QueueReply::new(id, text), office.desk.now()));
+        assert!(send(&"x".repeat(10_001)).is_err());
+        assert_eq!(store.read(|db| db.drafts()).unwrap().len(), 2);
+        assert_eq!(send("On it").unwrap().state, Queued);
+        assert_eq!(store.read(|db| db.drafts()).unwrap(), [note]);
+    });
+}
+
+#[test]
+fn a_bulk_close_leaves_out_what_is_closed_or_about_to_be() {
+    simulate(async {
+        let (office, ids) =
+            Office::with([NewThread { status: Status::Closed, ..waiting() }, waiting(), waiting()]).await;
+        office.write(ids[1], WriteKind::Close);
+        let request = QueueBulk { threads: Selection::Ids(ids.into()), kind: WriteKind::Close };
+        let items = office.desk.store.write(|tx| queue::bulk(tx, &request, office.desk.now())).unwrap();
+        assert_eq!(items.iter().map(|&item| office.item(item).conversation).collect::<Vec<_>>(), [ids[2]]);
     });
 }

@@ -2,14 +2,17 @@
 
 use std::time::Instant;
 
-use assistloop::{ApiErrorKind, BaseUrl, Call, Credentials, ListFilter, Paging, Priority};
+use assistloop::{ApiErrorKind, BaseUrl, Call, Client, Credentials, ListFilter, Paging, Priority};
 use model::{
     CheckConnection, Connect, ConnectionCheck, DEFAULT_BASE_URL, DeskSettings, Error, ErrorKind, ReplaceKey, Result,
     RetryNow, Source, WorkspaceInfo,
 };
 use secrecy::SecretString;
 
-use crate::{Context, Handle, KEY_VARIABLE, keys::key_from_environment};
+use crate::{
+    Context, Handle, KEY_VARIABLE,
+    keys::{MAX_KEY_BYTES, key_from_environment},
+};
 
 /// The key that was typed, if one was, and the credentials to try.
 fn read(connection: &CheckConnection) -> Result<(Option<SecretString>, Credentials)> {
@@ -19,6 +22,9 @@ fn read(connection: &CheckConnection) -> Result<(Option<SecretString>, Credentia
     let typed = connection.key.as_ref().map(|key| model::trim_content(&key.0));
     let key = match typed {
         Some("") => return Err(Error::new(ErrorKind::Key, "The API key is empty.")),
+        Some(key) if key.len() > MAX_KEY_BYTES => {
+            return Err(Error::invalid("That is over 4,096 characters, too long for an API key."));
+        }
         Some(key) => key.into(),
         None => key_from_environment()
             .ok_or_else(|| Error::invalid(format!("No API key was given, and {KEY_VARIABLE} is not set.")))?,
@@ -27,8 +33,12 @@ fn read(connection: &CheckConnection) -> Result<(Option<SecretString>, Credentia
 }
 
 async fn check(context: &Context, credentials: Credentials) -> Result<ConnectionCheck> {
-    let host = credentials.base_url.authority().to_owned();
-    let client = context.engine().client(credentials)?;
+    check_key(&context.engine().client(credentials)?).await
+}
+
+/// Lists one conversation, which proves the address, the key, the agent and the scope to read.
+pub(crate) async fn check_key(client: &Client) -> Result<ConnectionCheck> {
+    let host = client.credentials().base_url.authority().to_owned();
     let call = Call::list(&ListFilter::default(), Paging { page: 1, per_page: 1 });
     let permit = client.reserve(call.endpoint.budget(), Priority::Urgent).await;
     let started = Instant::now();

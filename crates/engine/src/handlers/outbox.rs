@@ -1,11 +1,12 @@
 //! Queueing writes, and waiting for them. The rules are in `desk::queue`.
 
-use std::time::Duration;
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use desk::queue;
 use model::{
-    CancelBulk, ConversationId, Decision, Deliver, ListOutbox, OutboxId, OutboxItem, PutOff, QueueBulk, QueueReply,
-    QueueWrite, RefreshThread, ResolveWrite, Result, RetryNow, Time, UndoWrites,
+    CancelBulk, ConversationId, Decision, Deliver, ErrorKind, ListOutbox, OutboxId, OutboxItem, OutboxState, PutOff,
+    QueueBulk, QueueEach, QueueReply, QueueWrite, RefreshThread, ResolveWrite, Result, RetryNow, Time, UndoWrites,
+    inbox::SendDraft,
 };
 use store::Wish;
 
@@ -30,9 +31,30 @@ impl Handle for QueueReply {
     }
 }
 
+impl Handle for SendDraft {
+    async fn handle(self, context: &Context) -> Result<OutboxItem> {
+        knowing::<Self>(context, self.0.id).await?.write(move |tx| queue::draft(tx, &self.0, Time::now())).await
+    }
+}
+
 impl Handle for QueueWrite {
     async fn handle(self, context: &Context) -> Result<OutboxItem> {
         knowing::<Self>(context, self.id).await?.write(move |tx| queue::write(tx, &self, Time::now())).await
+    }
+}
+
+impl Handle for QueueEach {
+    async fn handle(self, context: &Context) -> Result<Vec<Result<OutboxItem>>> {
+        let mut unread = HashMap::new();
+        for &id in &self.ids {
+            match knowing::<Self>(context, id).await {
+                Err(error) if error.kind == ErrorKind::NotFound => drop(unread.insert(id, error)),
+                known => drop(known?),
+            }
+        }
+        let ids = self.ids.clone();
+        let queued = context.write(move |tx| queue::each(tx, &self, Time::now())).await?;
+        Ok(ids.iter().zip(queued).map(|(id, item)| unread.get(id).cloned().map_or(item, Err)).collect())
     }
 }
 
@@ -86,21 +108,30 @@ impl Handle for Deliver {
         let job = context.job::<Self>();
         let mut changes = workspace.follow()?;
         let mut blocked = workspace.keeper().start(&workspace).await.err();
-        let mut moved = (usize::MAX, Time::now());
+        let (ids, mut settled) = (Arc::<[_]>::from(self.items), 0);
+        let mut moved = (ids.len(), Time::now());
         loop {
-            let ids = self.items.clone();
-            let (mut items, under_way) = workspace.read(move |db| queue::delivery(db, &ids)).await?;
-            if under_way < moved.0 {
-                moved = (under_way, Time::now());
-                job.progress((items.len() - under_way) as u64, Some(items.len() as u64));
+            // Writes leave in order, so most changes need a look at the first unsettled one alone.
+            let rest = ids.clone();
+            let further = workspace.read(move |db| queue::settled(db, &rest[settled..])).await?;
+            if further > 0 {
+                settled += further;
+                moved = (moved.0.min(ids.len() - settled), Time::now());
             }
-            if under_way == 0 || blocked.is_some() || job.check().is_err() || Time::now().since(moved.1) > PATIENCE {
-                for item in
-                    items.iter_mut().filter(|item| item.state == model::OutboxState::Queued && item.reason.is_none())
-                {
-                    item.reason = blocked.as_ref().map(|cause| cause.message.clone());
+            job.progress(settled as u64, Some(ids.len() as u64));
+            let stopped = blocked.is_some() || job.check().is_err();
+            if settled == ids.len() || stopped || Time::now().since(moved.1) > PATIENCE {
+                let all = ids.clone();
+                let (mut items, under_way) = workspace.read(move |db| queue::delivery(db, &all)).await?;
+                if under_way == 0 || stopped || settled < ids.len() && under_way >= moved.0 {
+                    for item in
+                        items.iter_mut().filter(|item| item.state == OutboxState::Queued && item.reason.is_none())
+                    {
+                        item.reason = blocked.as_ref().map(|cause| cause.message.clone());
+                    }
+                    return Ok(items);
                 }
-                return Ok(items);
+                (settled, moved) = (0, (under_way, Time::now()));
             }
             blocked = workspace.next_change(&mut changes).await.err();
         }

@@ -1,8 +1,8 @@
 //! Reading a thread, and a manager's marks on it.
 
 use model::{
-    ConversationId, Dismiss, EraseDeleted, Error, GetThread, ListVisitorThreads, MarkRead, Result, Snooze, Thread,
-    ThreadSummary, Time,
+    Dismiss, EarlierMark, EraseDeleted, Error, GetThread, ListVisitorThreads, MarkRead, RestoreMarks, Result, Snooze,
+    Thread, ThreadSummary, Time,
 };
 
 use crate::{Context, Handle};
@@ -37,29 +37,27 @@ impl Handle for MarkRead {
 }
 
 impl Handle for Snooze {
-    async fn handle(self, context: &Context) -> Result<Vec<ConversationId>> {
+    async fn handle(self, context: &Context) -> Result<Vec<EarlierMark>> {
         let now = Time::now();
         if self.until.is_some_and(|until| until <= now) {
             return Err(Error::invalid("That time has passed. Snooze until a time to come."));
         }
         context
-            .write(move |tx| {
-                let ids = tx.selected(&self.threads, now)?;
-                ids.iter().try_for_each(|&id| tx.snooze(id, self.until))?;
-                Ok(ids)
-            })
+            .write(move |tx| tx.selected(&self.threads, now)?.into_iter().map(|id| tx.snooze(id, self.until)).collect())
             .await
     }
 }
 
 impl Handle for Dismiss {
-    async fn handle(self, context: &Context) -> Result<Vec<ConversationId>> {
+    async fn handle(self, context: &Context) -> Result<Vec<EarlierMark>> {
         context
-            .write(move |tx| {
-                let ids = tx.selected(&self.threads, Time::now())?;
-                ids.iter().try_for_each(|&id| tx.dismiss(id, self.dismissed))?;
-                Ok(ids)
-            })
+            .write(move |tx| tx.selected(&self.threads, Time::now())?.into_iter().map(|id| tx.dismiss(id)).collect())
             .await
+    }
+}
+
+impl Handle for RestoreMarks {
+    async fn handle(self, context: &Context) -> Result<()> {
+        context.write(move |tx| self.0.into_iter().try_for_each(|mark| tx.restore_mark(mark))).await
     }
 }

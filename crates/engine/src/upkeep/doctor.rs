@@ -2,17 +2,17 @@
 //!
 //! Invariant: it changes no conversation. Scopes are tried on an id that no conversation has.
 
-use std::{net::Ipv4Addr, time::Instant};
+use std::net::Ipv4Addr;
 
-use assistloop::{ApiErrorKind, Budget, Call, Client, ListFilter, Paging, Priority, Update};
+use assistloop::{ApiErrorKind, Budget, Call, Client, Paging, Priority, Update};
 use model::{
-    ConversationId, Error, ErrorKind, Result, Source, Status, Time,
+    ConnectionCheck, ConversationId, Error, ErrorKind, Result, Source, Status, Time,
     review::words::{count, counted, duration},
     upkeep::{Checkup, Doctor, GetStorage, Health, size_in_words},
 };
 
 use super::{storage::DAY, webhooks::Listener};
-use crate::{Context, Handle, Workspace, blocking, keeper};
+use crate::{Context, Handle, Workspace, blocking, handlers::check_key, keeper};
 
 const LARGE_SKEW_SECONDS: u64 = 60;
 
@@ -99,7 +99,7 @@ async fn check_storage(context: &Context, workspace: &Workspace, report: &mut Re
     }
     if workspace.info().source != Source::Archive {
         let outbox = workspace.read(|db| db.outbox_counts()).await?;
-        match outbox.unconfirmed + outbox.held + outbox.failed {
+        match outbox.stuck() {
             0 if outbox.queued == 0 => report.note("Outbox", true, "Empty."),
             0 => report.note("Outbox", true, format!("{} queued.", counted(outbox.queued, "write"))),
             stuck => report.note(
@@ -114,25 +114,16 @@ async fn check_storage(context: &Context, workspace: &Workspace, report: &mut Re
 
 async fn check_server(workspace: &Workspace, report: &mut Report) {
     let Some(client) = report.passed("Key", workspace.client().await) else { return };
-    let host = client.credentials().base_url.authority().to_owned();
-    let permit = client.reserve(Budget::Read, Priority::Urgent).await;
-    let started = Instant::now();
-    let listed = client.send(permit, &Call::list(&ListFilter::default(), Paging { page: 1, per_page: 1 })).await;
-    let listed = listed.map_err(|error| match error.kind {
-        ApiErrorKind::NotFound => {
-            Error::new(ErrorKind::Agent, "No agent with this id belongs to the key's organization.")
-        }
-        _ => error.into(),
-    });
+    let listed = check_key(&client).await;
     let check = match listed.as_ref().map_err(|error| error.kind) {
         Err(ErrorKind::Key) => "Key",
         Err(ErrorKind::Scope) => "Scopes",
         Err(ErrorKind::Agent) => "Agent",
         _ => "Server",
     };
-    let Some(page) = report.passed(check, listed) else { return };
-    report.note("Server", true, format!("{host} answered in {} ms.", started.elapsed().as_millis()));
-    report.note("Key", true, format!("Accepted. The agent has {}.", counted(page.total, "conversation")));
+    let Some(ConnectionCheck { host, conversations, milliseconds }) = report.passed(check, listed) else { return };
+    report.note("Server", true, format!("{host} answered in {milliseconds} ms."));
+    report.note("Key", true, format!("Accepted. The agent has {}.", counted(conversations, "conversation")));
     let scopes = check_scopes(&client, report).await;
     report.passed("Scopes", scopes);
 
@@ -152,7 +143,7 @@ async fn check_server(workspace: &Workspace, report: &mut Report) {
 }
 
 async fn check_scopes(client: &Client, report: &mut Report) -> Result<()> {
-    let nobody: ConversationId = uuid::Uuid::new_v4().to_string().parse().map_err(Error::failed)?;
+    let nobody = ConversationId(uuid::Uuid::new_v4());
     let reopen = Update { status: Some(Status::Open), response_mode: None };
     // Shows the Polling limit.
     let _ = client.call(&Call::messages(nobody, Paging::FIRST), Priority::Urgent).await;

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{fill, first_placeholder};
-use crate::{Conversation, ConversationId, Error, Message, Setting, check_content, one_line, operations, trim_content};
+use crate::{
+    Conversation, ConversationId, Error, Message, OutboxItem, QueueReply, Setting, check_content, one_line, operations,
+    trim_content,
+};
 
 const MAX_SIGNATURE_CHARS: usize = 500;
 
@@ -31,6 +34,10 @@ pub struct ListDrafts;
 /// An empty text removes the draft.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SaveDraft(pub Draft);
+
+/// Queues a reply and removes the draft that it was, both or neither.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SendDraft(pub QueueReply);
 
 /// The latest answer by a colleague or the AI after the first `seen` messages. This desk's own replies are none.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -101,6 +108,7 @@ pub struct SetComposerSettings(pub ComposerSettings);
 operations! {
     ListDrafts => Vec<Draft>,
     SaveDraft => (),
+    SendDraft => OutboxItem,
     FindOtherAnswer => Option<Message>,
     GetComposerSettings => ComposerSettings,
     SetComposerSettings => (),

@@ -5,7 +5,7 @@
 use leptos::prelude::*;
 use model::{
     Error, Message, QueueReply, Role, ThreadSummary, WriteKind,
-    inbox::{ComposerSettings, Draft, DraftKind, FindOtherAnswer, SetComposerSettings},
+    inbox::{ComposerSettings, Draft, DraftKind, FindOtherAnswer, SendDraft, SetComposerSettings},
     one_line,
     review::AddNote,
 };
@@ -104,7 +104,8 @@ impl Sender {
         let seen = seen(&thread).map(|count| if self.other.loading.get() { count.min(draft.seen) } else { count });
         let reopen = inbox.expected.get().is_some_and(|thread| !thread.open);
         let queue = move || {
-            let queueing = call(QueueReply { id: draft.id, content: content.clone(), seen, reopen, close: false });
+            let queueing =
+                call(SendDraft(QueueReply { id: draft.id, content: content.clone(), seen, reopen, close: false }));
             let thread = thread.clone();
             // The close is a write of its own, so that it can be undone.
             self.hand_over(&draft, queueing, move |_| {

@@ -113,6 +113,10 @@ async fn the_queue_is_timed_folded_and_still_under_the_pointer() {
     wait_for_rows(&window, &["Red"]).await;
     window.click_button("Show dock").await;
     window.wait_for_text(".dock", &ids[1].to_string()).await;
+    window.press("Escape").await;
+    window.wait_for_count(".dock", 0).await;
+    window.press("i").await;
+    window.wait_for(".dock").await;
     window.press("r").await;
     window.wait_for_count(".dock", 0).await;
 }

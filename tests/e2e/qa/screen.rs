@@ -21,13 +21,20 @@ async fn a_recorded_chat_runs_green_then_red_when_the_answer_changes() {
     let window = open_qa(&home, &service).await;
     window.click_button("Start a chat").await;
     say(&window, "Do you offer trade prices?").await;
+    window.click_button("Send details").await;
+    window.wait_for_text(".lead .problem", "Fill in the form first").await;
+    assert_eq!(service.requests_to(Endpoint::ActionResult), 0);
     window.fill("you@example.com", "jane@example.com").await;
+    // What was typed outlasts a look at another screen.
+    window.click_button("Reports").await;
+    window.click_button("QA").await;
     window.click_button("Send details").await;
     window.wait_for_text(".said", "within one working day").await;
     window.wait_for_text(".req", "action-result").await;
 
     window.click_button("Save as scenario").await;
     window.click_button("one working day").await;
+    window.assert_accessible("dialog[open]").await;
     window.click_button("Save the scenario").await;
     window.wait_for_text(".scenarios .item.on", "Not run").await;
     run_again(&window).await;
@@ -41,6 +48,7 @@ async fn a_recorded_chat_runs_green_then_red_when_the_answer_changes() {
     window.wait_for_text(".failure .expected mark", "one working day").await;
     window.wait_for_text(".failure .actual", "will write to jane@example.com soon.").await;
     window.wait_for_text(".said.failed", "soon.").await;
+    window.assert_accessible("main").await;
     window.press("h").await;
     window.wait_for_text(".runs", "Newly failing").await;
 }
@@ -82,4 +90,45 @@ async fn a_saved_thread_is_replayed_with_old_and_new_answers_side_by_side() {
     window.click_button("Run 1 case").await;
     window.wait_for_text(".answers", "Refunds take two weeks.").await;
     window.wait_for_text(".answers", "3 to 5 working days").await;
+}
+
+#[tokio::test]
+async fn in_a_narrow_window_a_run_can_be_stopped_and_its_error_is_seen() {
+    let (home, service) = (Home::new(), Service::start());
+    fs::create_dir_all(home.path().join("scenarios")).unwrap();
+    let slow = "steps: [say: ping, expect: { contains: zeppelin, within: 5m }]";
+    fs::write(home.path().join("scenarios/slow.yaml"), slow).unwrap();
+    let window = open_qa(&home, &service).await;
+    window.wait_for_text(".scenarios .item", "Not run").await;
+    window.resize(960, 640).await;
+    let run = async || {
+        window.run_command("Run all").await;
+        window.click_button("Run 1 case").await;
+    };
+    run().await;
+    e2e::wait_until("the first message", || service.requests_to(Endpoint::Send) == 1);
+    window.click(".scenario-picker").await;
+    window.click_button("Stop the run").await;
+    window.wait_for_count(".scenarios .progress", 0).await;
+
+    service.revoke_key(&service.api_key()).unwrap();
+    run().await;
+    let seen = "return document.querySelector('.scenarios > .problem')?.getClientRects().length";
+    window.wait_for_js("the run's error", seen, &[]).await;
+}
+
+#[tokio::test]
+async fn a_run_from_the_editor_checks_the_text_on_screen() {
+    let (home, service) = (Home::new(), Service::start());
+    fs::create_dir_all(home.path().join("scenarios")).unwrap();
+    fs::write(home.path().join("scenarios/ping.yaml"), "steps: [say: ping]").unwrap();
+    let window = open_qa(&home, &service).await;
+    window.click_text(".scenarios .item", "Not run").await;
+    window.click_button("Edit").await;
+    window.fill("Scenario", "steps: [say: ping, expect: { contains: bananas, within: 1s }]").await;
+    window.wait_for_text(".stage .head", "Not saved").await;
+    window.click_button("Save and run").await;
+    window.click_button("Run 1 case").await;
+    window.wait_for_text(".failure .expected", "bananas").await;
+    window.wait_for_no_text(".stage .head", "Not saved").await;
 }

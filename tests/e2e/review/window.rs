@@ -1,24 +1,8 @@
-use std::path::Path;
-
-use e2e::{Home, Window, wait_until};
+use e2e::{Home, Window};
 use sandbox::NewThread;
+use serde_json::Value;
 
 use super::shop;
-
-/// Answers the system's file dialog of this title.
-fn choose_file(window: &Window, title: &str, path: &Path) {
-    let xdotool = |arguments: &[&str]| window.desktop.run("xdotool", arguments);
-    let dialog = || xdotool(&["search", "--onlyvisible", "--name", title]);
-    wait_until("the file dialog", || !dialog().is_empty());
-    wait_until("the file dialog to take its answer", || {
-        let open = dialog();
-        if !open.is_empty() {
-            xdotool(&["windowactivate", "--sync", &open, "key", "ctrl+a", "type", &path.to_string_lossy()]);
-            xdotool(&["sleep", "0.5", "key", "Return", "sleep", "1"]);
-        }
-        open.is_empty()
-    });
-}
 
 #[tokio::test]
 async fn with_the_server_stopped_a_reviewer_searches_scores_a_sample_opens_a_figure_and_exports_it() {
@@ -38,7 +22,10 @@ async fn with_the_server_stopped_a_reviewer_searches_scores_a_sample_opens_a_fig
     window.fill("Conversations", "2").await;
     window.press("Enter").await;
     window.wait_for_text(".sample", "1 of 2").await;
+    window.press("Mod+Enter").await;
+    window.wait_for_text(".total .problem", "first, or mark it N/A").await;
     window.press("3 3 2 3 2").await;
+    window.wait_for_count(".total .problem", 0).await;
     window.wait_for_text(".total", "85").await;
     window.press("Mod+Enter").await;
     window.wait_for_text(".results", "85 · Pass").await;
@@ -53,6 +40,9 @@ async fn with_the_server_stopped_a_reviewer_searches_scores_a_sample_opens_a_fig
     window.wait_for_text(".results", "0 · Fail").await;
 
     window.click_button("Reports").await;
+    window.click_button("Quality").await;
+    window.assert_accessible(".quality .plot").await;
+    window.click_button("Overview").await;
     window.click_text(".kpi", "2 handed off").await;
     window.wait_for_text(".results h3", "2 results").await;
     window.click_button("More").await;
@@ -61,7 +51,7 @@ async fn with_the_server_stopped_a_reviewer_searches_scores_a_sample_opens_a_fig
     window.click_button("A row per conversation").await;
     window.click_button("Save as").await;
     let file = home.files().join("handoffs.csv");
-    choose_file(&window, "^Export conversations$", &file);
+    window.desktop.choose_file("^Export conversations$", &file);
     window.wait_for_text("dialog", "2 conversations").await;
 
     let table = std::fs::read_to_string(file).unwrap();
@@ -97,6 +87,9 @@ async fn an_edited_scorecard_scores_new_reviews_and_leaves_saved_ones() {
     window.click_button("Save").await;
     window.wait_for_text("dialog .problem", "name of a criterion").await;
     window.fill("Name of criterion 6", "Apologised").await;
+    window.press("Escape").await;
+    window.wait_for_text("dialog[open]", "Discard your changes?").await;
+    window.click_button("Cancel").await;
     window.click_button("Save").await;
 
     window.fill("Search conversations", "refund").await;
@@ -116,9 +109,42 @@ async fn an_export_opens_as_an_archive() {
     window.click_button("More").await;
     window.click_button("Import").await;
     window.click_button("Choose files").await;
-    choose_file(&window, "^Import$", &file);
+    window.desktop.choose_file("^Import$", &file);
     window.wait_for_text("dialog", "Refunds.jsonl").await;
     window.click_button("Import").await;
     window.wait_for_text(".workspace", "Archive").await;
     window.wait_for_text(".results h3", "6 results").await;
+}
+
+#[tokio::test]
+async fn a_half_made_review_its_note_and_its_sample_outlast_a_crash() {
+    let (home, _service) = shop();
+    home.json(&["sample", "refund", "--size", "1"]);
+    let mut window = Window::open(&home).await;
+    let open_sample = async |window: &Window| {
+        window.click_button("Review").await;
+        window.click_button("Sample").await;
+        window.click_text(".results .earlier .view", "refund").await;
+        window.wait_for_text(".sample", "1 of 1").await;
+        window.wait_for(".reader [aria-busy=false] .msg").await;
+    };
+    open_sample(&window).await;
+    // The first criterion is critical, and takes every rating that the others do.
+    window.press("2 3 n").await;
+    window.fill("Note", "Check the dates").await;
+    e2e::eventually("both on disk", async || {
+        let ratings = window.call("GetUnsavedReviews", Value::Null).await.to_string();
+        let note = window.call("ListDrafts", Value::Null).await[0]["text"].take();
+        (ratings.contains("\"met\"") && note == "Check the dates").then_some(())
+    })
+    .await;
+
+    window.restart().await;
+    open_sample(&window).await;
+    window.wait_for_text(".total", "not saved").await;
+    assert_eq!(window.texts(".criterion .on").await, ["Partly", "Met"]);
+    window.click_text(".unfinished", "Check the dates").await;
+    window.click_button("Save note").await;
+    window.wait_for_text(".reader .note", "Check the dates").await;
+    window.wait_for_count(".note-form", 0).await;
 }

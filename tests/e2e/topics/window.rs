@@ -20,8 +20,10 @@ async fn the_report_asks_before_a_download_and_a_topic_opens_its_threads() {
         Vec::from_iter(cells[..5].iter().map(|cell| cell.trim())),
         ["Where is my refund?", "2", "+1", "3", "67%"]
     );
+    window.assert_accessible(".topics").await;
     window.click(".topic-name button").await;
     window.wait_for_text(".topic-answers", "I have sent your refund again.").await;
+    window.assert_accessible("dialog[open]").await;
     window.click_button("Review conversations").await;
     window.wait_for_text(".main", "3 results").await;
 }

@@ -8,6 +8,7 @@ use super::{details::Details, state::Inbox};
 use crate::{
     app::{app, kept},
     bridge::set_if_changed,
+    keys::{Command, commands},
     parts::Icon,
     topics::EarlierAnswers,
     visitor::Preview,
@@ -85,6 +86,8 @@ pub fn Dock(inbox: Inbox) -> impl IntoView {
     let may_reply = Signal::derive(move || inbox.blocked().is_none());
     let answers =
         EarlierAnswers::new(inbox.selected, may_reply, Callback::new(move |text: String| inbox.add_to_reply(&text)));
+    let covers = move || dock.open.get() && !dock.wide.get() && !inbox.picks.any.get();
+    commands("Conversation", [Command::new("Hide the dock", move || dock.give_way()).key("Escape").when(covers)]);
     let showing = Memo::new(move |_| dock.choice.read().tab);
     let tab = move |tab: Tab, name: &'static str| {
         let on = move || showing.get() == tab;

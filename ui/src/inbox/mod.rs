@@ -21,6 +21,7 @@ mod snooze;
 mod state;
 mod views;
 
+pub use composer::Drafts;
 use leptos::prelude::*;
 pub use settings::InboxSettings;
 pub use sidebar::ViewDialog;

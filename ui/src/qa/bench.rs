@@ -7,7 +7,7 @@ use model::{
     CancelJob, Error, ErrorKind, Operation, Progress, Source, Topic,
     qa::{
         Attempt, GetLab, Lab, Latest, ListAttempts, ListCases, NEW_SCENARIO, ReadScenario, RecordChat, Recording,
-        RunScenarios, ScenarioEntry,
+        RunScenarios, SaveScenario, ScenarioEntry,
     },
 };
 
@@ -35,6 +35,12 @@ pub struct Draft {
     pub text: String,
     /// Where to put the caret.
     pub line: Option<u32>,
+}
+
+impl Draft {
+    pub fn is_changed(&self) -> bool {
+        self.text != self.opened
+    }
 }
 
 #[derive(Default)]
@@ -169,10 +175,29 @@ impl Bench {
 
     /// Only the sandbox runs without first saying what will be sent.
     pub fn run(self, request: RunScenarios) {
-        match app().source() {
+        self.saving_edits(move || match app().source() {
             Some(Source::Sandbox) => self.launch(request),
             _ => self.proposed.set(Some(request)),
-        }
+        });
+    }
+
+    pub fn run_with_options(self) {
+        self.saving_edits(move || self.proposed.set(Some(self.all())));
+    }
+
+    /// A file's text in the editor differs from what a run would read.
+    pub fn has_edits(self) -> bool {
+        self.draft.read().as_ref().is_some_and(|draft| draft.path.is_some() && draft.is_changed())
+    }
+
+    /// Or a run would pass beside checks that it never made.
+    fn saving_edits(self, then: impl FnOnce() + 'static) {
+        let Some(draft) = self.draft.get_untracked().filter(|_| untrack(|| self.has_edits())) else { return then() };
+        let Draft { path, text, opened, .. } = draft;
+        self.task.run(SaveScenario { path: path.clone(), text: text.clone(), opened }, move |_| {
+            self.draft.write().iter_mut().filter(|it| it.path == path).for_each(|it| it.opened.clone_from(&text));
+            then();
+        });
     }
 
     pub fn launch(self, request: RunScenarios) {
@@ -218,7 +243,7 @@ impl Bench {
 
     /// Asks first if that would lose what was typed.
     pub fn discarding_draft(self, then: impl Fn() + 'static) {
-        match self.draft.read_untracked().as_ref().is_some_and(|draft| draft.text != draft.opened) {
+        match self.draft.read_untracked().as_ref().is_some_and(Draft::is_changed) {
             true => confirm_discard("A scenario has changes that are not saved.", then),
             false => queue_microtask(then),
         }

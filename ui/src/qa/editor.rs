@@ -80,6 +80,7 @@ pub fn Editor(bench: Bench) -> impl IntoView {
     view! {
         <header class="head">
             <h2 class="grow cut">{move || file().unwrap_or_else(|| "New scenario".into())}</h2>
+            <span class="pill line" hidden=move || !bench.has_edits()>"Not saved"</span>
             <button class="btn quiet" on:click=move |_| bench.discarding_draft(move || bench.draft.set(None))>"Cancel"</button>
             <button class="btn" on:click=move |_| save()>"Save"<Key keys="Mod+s" /></button>
         </header>

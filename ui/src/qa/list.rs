@@ -154,7 +154,7 @@ fn More(bench: Bench, cleanup: Task) -> impl IntoView {
     view! {
         <Menu label="More" class="btn icon small quiet" button=|| view! { <Icon icon=LuEllipsis /> }>
             <MenuItem keys="Shift+F" disabled=untrack(|| !bench.can_run()) on_select=move || bench.rerun_failures()>"Rerun failures"</MenuItem>
-            <MenuItem disabled=untrack(|| !bench.can_run()) on_select=move || bench.proposed.set(Some(bench.all()))>"Run with options…"</MenuItem>
+            <MenuItem disabled=untrack(|| !bench.can_run()) on_select=move || bench.run_with_options()>"Run with options…"</MenuItem>
             <MenuItem keys="h" on_select=move || bench.shows_history.set(true)>"Run history and reports"</MenuItem>
             <hr />
             <MenuItem on_select=choose_folder>"Choose the folder…"</MenuItem>

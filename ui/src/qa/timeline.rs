@@ -101,7 +101,7 @@ pub fn Timeline(bench: Bench) -> impl IntoView {
                 <Show when=move || !chatting.get()>
                     <button class="btn" disabled=move || !bench.can_run() on:click=move |_| bench.run_selected()>
                         <Icon icon=LuRotateCcw class="s" />
-                        {move || if bench.latest.read().is_some() { "Run again" } else { "Run" }}
+                        {move || if bench.has_edits() { "Save and run" } else if bench.latest.read().is_some() { "Run again" } else { "Run" }}
                         <Key keys="r" />
                     </button>
                 </Show>

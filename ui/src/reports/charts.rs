@@ -38,10 +38,9 @@ pub fn bars(label: String, bars: Vec<Bar>, top: u32) -> impl IntoView {
     let height = move |value: f64| format!("{}%", value * 100.0 / f64::from(top));
     let bar = |(index, bar): (usize, Bar)| {
         view! {
-            <button class="tipped" class:late={index * 2 >= count.max(2)} tabindex=tab_stop(index) aria-label=bar.tip on:click=opens(bar.query)>
+            <button class="tipped" class:late={index * 2 >= count.max(2)} tabindex=tab_stop(index) aria-label=bar.tip data-axis=(index % every == every / 2).then_some(bar.label) on:click=opens(bar.query)>
                 {(bar.human > 0.0).then(|| view! { <i class="human-part" style:height=height(bar.human)></i> })}
                 {(bar.ai > 0.0).then(|| view! { <i class="ai-part" style:height=height(bar.ai)></i> })}
-                {(index % every == every / 2).then(|| view! { <span>{bar.label}</span> })}
             </button>
         }
     };

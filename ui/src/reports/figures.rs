@@ -21,6 +21,11 @@ pub fn opens(query: String) -> impl Fn(leptos::ev::MouseEvent) {
     move |_| nav::open_query(Screen::Review, query.clone())
 }
 
+/// Why the query may not be what was meant.
+pub fn hints(hints: &[String]) -> impl IntoView + use<> {
+    hints.iter().map(|hint| view! { <p class="wide sm warn">{hint.clone()}</p> }).collect_view()
+}
+
 pub fn change(change: Option<Change>) -> impl IntoView {
     change.map(|Change { text, was, better }| {
         view! { <span class="sm"><b class="soft" class:ok=better == Some(true) class:danger=better == Some(false)>{text}</b><span class="dim was">"was "{was}</span></span> }

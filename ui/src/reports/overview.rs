@@ -9,7 +9,7 @@ use model::{
 
 use super::{
     charts::{Bar, bars, heat_map, round_top},
-    figures::{basis, headlines, opens},
+    figures::{basis, headlines, hints, opens},
     range::Range,
 };
 use crate::{
@@ -35,7 +35,7 @@ pub fn Overview(query: Memo<String>, choose: Callback<Range>) -> impl IntoView {
             view! { {volume(&report)} {handoffs(&report)} }.into_any()
         };
         view! {
-            {report.hints.iter().map(|hint| view! { <p class="wide sm warn">{hint.clone()}</p> }).collect_view()}
+            {hints(&report.hints)}
             <section class="card wide" aria-label="Figures">{headlines(report.headlines(), &report.query)}</section>
             {cards}
         }
@@ -105,7 +105,7 @@ fn origins(report: &Report) -> impl IntoView + use<> {
     let figures = &report.figures;
     let link = |text: String, query: String| view! { <button class="opens" on:click=opens(query)>{text}</button> };
     let row = |OriginVolume { origin, ai_alone, handed_off }: OriginVolume| {
-        let (total, name) = (ai_alone + handed_off, words::origin(&origin).to_owned());
+        let (total, name) = (ai_alone + handed_off, words::label(words::origin(&origin)));
         let scope = Slice::Origin(origin).query(&report.query);
         let width = |part| format!("{}%", percent(part, figures.conversations).unwrap_or(0.0));
         view! {

@@ -13,7 +13,7 @@ use model::{
 
 use super::{
     charts::{Bar, bars},
-    figures::{basis, change, headlines, opens},
+    figures::{basis, change, headlines, hints, opens},
 };
 use crate::{
     bridge::live,
@@ -44,6 +44,7 @@ pub fn QualityTab(query: Memo<String>, text: Memo<String>, #[prop(into)] on_expo
             </Menu>
         });
         view! {
+            {hints(&report.hints)}
             <div class="wide row"><p class="grow sm dim">"A review counts on the day its conversation began."</p>{weekly}</div>
             {report.subjects.iter().map(|quality| subject(quality, &report, query.get_untracked())).collect_view()}
             {basis(report.coverage, report.period, fetching)}

@@ -61,7 +61,10 @@ pub fn ExportDialog(query: String, content: Content, #[prop(into)] on_close: Cal
                 <p class="sm dim">{about}</p>
             </div>
             <Show when=is_table><Segmented label="Rows" options=rows() value=content on_change=move |it| content.set(it) /></Show>
-            <label class="row"><input type="checkbox" bind:checked=mask />"Mask names, emails and phone numbers"</label>
+            <div class="col tight">
+                <label class="row"><input type="checkbox" bind:checked=mask />"Mask personal details"</label>
+                <p class="sm dim">"Hides the names, addresses and phone numbers it recognises. Read the file before it leaves the team."</p>
+            </div>
             {is_threads.then(|| view! { <p class="sm dim">"Private notes and comments are included."</p> })}
             <TaskStatus task label="Exporting" />
             <div class="buttons"><button class="btn primary" autofocus disabled=task.busy on:click=start>"Save as…"</button></div>

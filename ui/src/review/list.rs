@@ -103,6 +103,12 @@ impl List {
             .update(|place| (place.in_sample, place.selected) = (in_sample, place.selected.filter(|_| !in_sample)));
     }
 
+    pub fn open_sample(self, query: String) {
+        self.search(query);
+        self.show_sample(true);
+        self.unfolded.set(false);
+    }
+
     pub fn select(self, id: Option<ConversationId>) {
         self.place.update(|place| place.selected = id);
     }

@@ -2,16 +2,14 @@
 //!
 //! Invariant: its one action is `AddNote`, so nothing typed here can reach a visitor.
 
-use std::collections::HashMap;
-
 use icondata_lu::LuLock;
 use leptos::{html, prelude::*};
-use model::{ConversationId, MessageId, review::AddNote};
+use model::{ConversationId, MessageId, inbox::DraftKind, one_line, review::AddNote};
 
 use super::{list::List, scoring::Scoring};
 use crate::{
-    app::kept,
     bridge::Task,
+    inbox::Drafts,
     keys::stroke,
     parts::{Icon, Key, Problem},
 };
@@ -23,28 +21,36 @@ pub struct Writing {
     pub criterion: Option<String>,
 }
 
-/// Text not yet saved, kept while the reviewer looks at other threads.
-#[derive(Default)]
-struct Unsaved(HashMap<ConversationId, String>);
-
+/// The text is the thread's note draft, the same that the inbox's composer shows.
 #[component]
 pub fn NoteForm(writing: RwSignal<Option<Writing>>, list: List, scoring: Scoring) -> impl IntoView {
+    let drafts = Drafts::new();
+    let unfinished = move |id| {
+        let text = one_line(&drafts.get((id, DraftKind::Note))?.text, 120);
+        let go_on = move |_| writing.set(Some(Writing { id, message: None, criterion: None }));
+        Some(view! {
+            <button class="note-form unfinished" on:click=go_on>
+                <span class="row sm"><b>"Draft"</b><span class="grow cut" dir="auto">{text}</span><Key keys="n" /></span>
+            </button>
+        })
+    };
     move || {
-        let about = writing.get().filter(|about| Some(about.id) == list.selected.get())?;
+        let id = list.selected.get()?;
+        let Some(about) = writing.get().filter(|about| about.id == id) else { return Some(unfinished(id).into_any()) };
         let criteria = untrack(|| scoring.card.get()).criteria.into_iter().map(|criterion| criterion.name).collect();
-        Some(view! { <Form about criteria on_close=move || writing.set(None) /> })
+        Some(view! { <Form about criteria drafts on_close=move || writing.set(None) /> }.into_any())
     }
 }
 
 #[component]
-fn Form(about: Writing, criteria: Vec<String>, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
+fn Form(about: Writing, criteria: Vec<String>, drafts: Drafts, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
     let Writing { id, message, criterion } = about;
-    let (unsaved, task, field) = (kept::<Unsaved>(), Task::new(), NodeRef::<html::Textarea>::new());
-    let text = move || unsaved.read_untracked().0.get(&id).cloned().unwrap_or_default();
+    let (key, task, field) = ((id, DraftKind::Note), Task::new(), NodeRef::<html::Textarea>::new());
+    let text = move || untrack(|| drafts.get(key)).map(|draft| draft.text).unwrap_or_default();
     let chosen = RwSignal::new(criterion.filter(|_| message.is_some()).unwrap_or_default());
     Effect::new(move || _ = field.get().map(|field| field.focus()));
     let close = move || {
-        unsaved.write().0.remove(&id);
+        drafts.write(key, String::new(), 0);
         on_close.run(());
     };
     let save = move || {
@@ -73,9 +79,9 @@ fn Form(about: Writing, criteria: Vec<String>, #[prop(into)] on_close: Callback<
                 aria-label=kind
                 placeholder=if message.is_some() { "What should be said of this message?" } else { "Write a private note" }
                 prop:value=text()
-                on:input=move |event| _ = unsaved.write().0.insert(id, event_target_value(&event))
+                on:input=move |event| drafts.write(key, event_target_value(&event), 0)
             ></textarea>
-            <Problem error=task.error />
+            <Problem error=Signal::derive(move || task.error.get().or(drafts.error.get())) />
             <div class="row">
                 {message.map(|_| view! {
                     <span class="field">

@@ -8,7 +8,7 @@ use model::{
     search::{CountThreads, Hit},
 };
 
-use super::{dialogs::Open, list::List};
+use super::{dialogs::Open, list::List, sample::EarlierSamples};
 use crate::{
     app::app,
     bridge::live,
@@ -35,7 +35,7 @@ pub fn Results(list: List, open: RwSignal<Option<Open>>) -> impl IntoView {
         } else if list.in_sample.get() {
             let draw =
                 view! { <button class="btn" on:click=move |_| open.set(Some(Open::Sample))>"Draw a sample"</button> };
-            Some(view! { <Empty icon=LuDices text="This search has no sample yet">{draw}</Empty> }.into_any())
+            Some(view! { <Empty icon=LuDices text="This search has no sample yet">{draw}</Empty><EarlierSamples on_pick=move |query| list.open_sample(query) /> }.into_any())
         } else {
             Some(view! { <Empty icon=LuSearchX text="No saved conversation matches" /> }.into_any())
         }

@@ -59,9 +59,7 @@ pub fn SampleDialog(list: List, #[prop(into)] on_close: Callback<()>) -> impl In
     let replaces =
         untrack(|| list.with_sample(|_| " It takes the place of this search’s sample; reviews already saved stay."));
     let show = move |query: String| {
-        list.search(query);
-        list.show_sample(true);
-        list.unfolded.set(false);
+        list.open_sample(query);
         on_close.run(());
     };
     let draw = move |event: leptos::ev::SubmitEvent| {
@@ -72,15 +70,6 @@ pub fn SampleDialog(list: List, #[prop(into)] on_close: Callback<()>) -> impl In
             Err(_) => task.error.set(Some(Error::invalid("Give the size as a whole number, such as 20."))),
         }
     };
-    let earlier = live(&[Topic::Reviews], || ListSamples);
-    let reopen = move |draw: Draw| {
-        let name = if draw.query.is_empty() { "All conversations".to_owned() } else { draw.query.clone() };
-        view! {
-            <button type="button" class="view" on:click=move |_| show(draw.query.clone())>
-                <span class="cut">{name}</span><span class="num">{format::date(draw.drawn_at)}</span>
-            </button>
-        }
-    };
     view! {
         <Dialog title="New sample" on_close>
             <form class="col" on:submit=draw>
@@ -89,9 +78,25 @@ pub fn SampleDialog(list: List, #[prop(into)] on_close: Callback<()>) -> impl In
                 <Problem error=task.error />
                 <div class="buttons"><button class="btn primary" disabled=task.busy>"Draw sample"</button></div>
             </form>
-            {move || earlier.value.get().filter(|draws| !draws.is_empty()).map(|draws| view! {
-                <div class="earlier"><div class="label">"Or go back to an earlier sample"</div>{draws.into_iter().map(reopen).collect_view()}</div>
-            })}
+            <EarlierSamples on_pick=show />
         </Dialog>
+    }
+}
+
+/// `on_pick` is given a sample's query.
+#[component]
+pub fn EarlierSamples(#[prop(into)] on_pick: Callback<String>) -> impl IntoView {
+    let earlier = live(&[Topic::Reviews], || ListSamples);
+    let reopen = move |draw: Draw| {
+        let name = if draw.query.is_empty() { "All conversations".to_owned() } else { draw.query.clone() };
+        view! {
+            <button type="button" class="view" on:click=move |_| on_pick.run(draw.query.clone())>
+                <span class="cut">{name}</span><span class="num">{format::date(draw.drawn_at)}</span>
+            </button>
+        }
+    };
+    move || {
+        let draws = earlier.value.get().filter(|draws| !draws.is_empty())?.into_iter().map(reopen).collect_view();
+        Some(view! { <div class="earlier"><div class="label">"Or go back to an earlier sample"</div>{draws}</div> })
     }
 }

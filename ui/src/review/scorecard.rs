@@ -166,6 +166,10 @@ fn Total(list: List, scoring: Scoring) -> impl IntoView {
     });
     let is_saved =
         move || scoring.mine.get().is_some_and(|mine| mine.ratings.into_iter().map(Some).eq(scoring.ratings.get()));
+    let standing = move || match is_saved() {
+        true => Some(" · saved"),
+        false => scoring.ratings.read().iter().any(Option::is_some).then_some(" · not saved"),
+    };
     let outcome = move || {
         let passed = verdict.get()?.passed;
         let (icon, word) = if passed { (LuCheck, "Pass") } else { (LuX, "Fail") };
@@ -173,10 +177,10 @@ fn Total(list: List, scoring: Scoring) -> impl IntoView {
     };
     view! {
         <div class="total">
-            <Problem error=scoring.task.error />
+            <Problem error=Signal::derive(move || scoring.error()) />
             <div class="row" role="status">
                 <div class="grow">
-                    <div class="sm dim">"Weighted total"{move || is_saved().then_some(" · saved")}</div>
+                    <div class="sm dim">"Weighted total"{standing}</div>
                     <div class="figure" class:dim=move || verdict.read().is_none()>{move || verdict.get().map_or("–".into(), |it| it.score.to_string())}<small>" / 100"</small></div>
                 </div>
                 <span class="sm dim">"Pass mark "{move || scoring.card.read().pass_mark}</span>

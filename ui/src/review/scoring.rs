@@ -1,14 +1,13 @@
 //! The review being made of the open thread.
 //!
-//! Invariant: ratings not yet saved stay with their thread, through a move, a failed save or a visit to another screen.
-
-use std::collections::HashMap;
+//! Invariant: ratings not yet saved stay with their thread, through a move, a failed save or a restart.
 
 use leptos::prelude::*;
 use model::{
-    ConversationId, Error, Topic,
+    Error, Topic,
     review::{
-        DeleteReview, GetReviewer, GetScorecards, LocalWork, Rating, Review, SaveReview, Scorecard, Scorecards, Subject,
+        DeleteReview, GetReviewer, GetScorecards, GetUnsavedReviews, LocalWork, Rating, Review, ReviewDraft,
+        SaveReview, Scorecard, Scorecards, SetUnsavedReviews, Subject, UnsavedReviews,
     },
 };
 
@@ -19,24 +18,34 @@ use crate::{
     thread::ThreadFeed,
 };
 
+/// What was last read from or sent to the store.
 #[derive(Default)]
-struct Unsaved {
-    /// The scorecard last chosen.
-    card: String,
-    drafts: HashMap<ConversationId, Draft>,
-}
+struct Stored(Option<UnsavedReviews>);
 
-#[derive(Clone, Default, PartialEq)]
-struct Draft {
-    subject: Option<Subject>,
-    /// By criterion's name, so that they outlast an edit of the scorecard.
-    ratings: HashMap<String, Rating>,
+/// The unsaved ratings, which follow to the store one write at a time.
+fn unsaved_reviews(task: Task) -> RwSignal<UnsavedReviews> {
+    let (unsaved, stored) = (kept::<UnsavedReviews>(), kept::<Stored>());
+    if stored.read_untracked().0.is_none() {
+        task.run(GetUnsavedReviews, move |mut earlier| {
+            stored.set(Stored(Some(earlier.clone())));
+            earlier.drafts.extend(unsaved.get().drafts);
+            unsaved.set(earlier);
+        });
+    }
+    Effect::new(move || {
+        let (now, busy) = (unsaved.get(), task.busy.get());
+        if !busy && stored.read_untracked().0.as_ref().is_some_and(|stored| *stored != now) {
+            stored.set(Stored(Some(now.clone())));
+            task.run(SetUnsavedReviews(now), drop);
+        }
+    });
+    unsaved
 }
 
 #[derive(Clone, Copy)]
 pub struct Scoring {
     list: List,
-    unsaved: RwSignal<Unsaved>,
+    unsaved: RwSignal<UnsavedReviews>,
     pub cards: Memo<Scorecards>,
     /// That of this reviewer's saved review, if there is one.
     pub card: Memo<Scorecard>,
@@ -46,12 +55,14 @@ pub struct Scoring {
     pub ratings: Memo<Vec<Option<Rating>>>,
     /// The criterion that the next key rates.
     pub current: RwSignal<usize>,
-    pub task: Task,
+    task: Task,
+    keeping: Task,
 }
 
 impl Scoring {
     pub fn new(list: List, feed: ThreadFeed, work: Live<LocalWork>) -> Self {
-        let unsaved = kept::<Unsaved>();
+        let keeping = Task::new();
+        let unsaved = unsaved_reviews(keeping);
         let (stored, reviewer) = (live(&[Topic::Settings], || GetScorecards), live(&[], || GetReviewer));
         let cards = Memo::new(move |_| stored.value.get().unwrap_or_default());
         let draft = Memo::new(move |_| {
@@ -94,10 +105,14 @@ impl Scoring {
             card.track();
             current.set(0);
         });
-        Self { list, unsaved, cards, card, subject, reviews, mine, ratings, current, task }
+        Self { list, unsaved, cards, card, subject, reviews, mine, ratings, current, task, keeping }
     }
 
-    fn edit(self, change: impl FnOnce(&mut Draft)) {
+    pub fn error(self) -> Option<Error> {
+        self.task.error.get().or(self.keeping.error.get())
+    }
+
+    fn edit(self, change: impl FnOnce(&mut ReviewDraft)) {
         let Some(id) = self.list.selected.get_untracked() else { return };
         self.unsaved.update(|unsaved| change(unsaved.drafts.entry(id).or_default()));
         self.task.error.set(None);

@@ -8,6 +8,7 @@ mod notes;
 mod report;
 mod scorecard;
 mod transfer;
+mod unsaved;
 pub mod words;
 
-pub use self::{address::*, notes::*, report::*, scorecard::*, transfer::*};
+pub use self::{address::*, notes::*, report::*, scorecard::*, transfer::*, unsaved::*};

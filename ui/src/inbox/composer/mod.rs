@@ -14,7 +14,8 @@ use model::{
     inbox::{DraftKind, SavedReply},
 };
 
-use self::{drafts::Drafts, send::Sender, suggest::Suggestions};
+pub use self::drafts::Drafts;
+use self::{send::Sender, suggest::Suggestions};
 use super::state::{Asking, Inbox};
 use crate::{
     bridge::set_if_changed,

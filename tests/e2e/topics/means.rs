@@ -11,7 +11,7 @@ fn test(home: &Home, cases: &[(&str, &str)]) -> (Option<i32>, Vec<Value>) {
         let steps = format!(
             "steps:\n  - say: ping\n  - expect: {{ means: Pong! }}\n  - operator: {reply}\n  - expect: {{ {expect}, within: 1s }}"
         );
-        fs::write(home.files().join(format!("{index}.yaml")), format!("name: '{index}'\n{steps}\n")).unwrap();
+        fs::write(home.files().join(format!("{index}.yaml")), format!("name: '{index:02}'\n{steps}\n")).unwrap();
     }
     let names: Vec<_> = (0..cases.len()).map(|index| format!("{index}.yaml")).collect();
     let output = home.cli(&["--json", "test"]).args(names).output().unwrap();
@@ -35,6 +35,7 @@ fn a_rewording_passes_with_its_score_and_a_changed_fact_does_not() {
         ("We are closed on Saturday.", "means: We are open on Saturday.", Some("closed")),
         ("We ship to Canada.", "means: We ship to Brazil., min_score: 0.3", Some("does not say Brazil")),
         ("Your order has been cancelled.", "means: Your order has shipped.", Some("stands for “shipped”")),
+        ("Your claim was received.", "means: Your claim was approved.", Some("stands for “approved”")),
         ("Our jackets fit true to size.", refunds, Some("not close in meaning")),
         ("We process every refund in five days.", "means: Refunds take 5 days., min_score: 0.99", Some("needs 0.99")),
     ];

@@ -22,6 +22,8 @@ const LONGEST_PASSAGE: usize = 3;
 const SURELY_CLOSE: f32 = 0.78;
 /// Two words less alike than this do not stand for one another.
 const RELATED_WORDS: f32 = 0.35;
+/// How far the words in which two sentences differ may lower their similarity.
+const MOST_PULL: f32 = 0.15;
 const MAX_OWN_WORDS: usize = 40;
 const MAX_SENTENCES: usize = 200;
 
@@ -50,8 +52,8 @@ impl Embedder {
         };
         let nameless = missing_name(expected, reply).map(|name| format!("it does not say {name}"));
         let mut conflict = self.conflict(expected, passage)?.or(nameless);
-        if conflict.is_none() && score < SURELY_CLOSE {
-            conflict = self.replaced_word(expected, passage)?;
+        if conflict.is_none() {
+            conflict = self.replaced_word(expected, passage, score)?;
         }
         Ok(Likeness { score, conflict })
     }
@@ -85,17 +87,31 @@ impl Embedder {
     }
 
     /// Shared words lift the score, so "your order was cancelled" is close to "your order has shipped". Where each
-    /// side has words of its own, at least two of those must be related.
-    fn replaced_word(&self, expected: &str, passage: &str) -> Result<Option<String>> {
-        let (mut wanted, mut said) = (words_of_its_own(expected, passage), words_of_its_own(passage, expected));
-        wanted.truncate(MAX_OWN_WORDS);
-        said.truncate(MAX_OWN_WORDS);
-        let vectors = self.embed(&[&wanted[..], &said[..]].concat())?;
+    /// side has words of its own, those must stand for one another.
+    fn replaced_word(&self, expected: &str, passage: &str, score: f32) -> Result<Option<String>> {
+        let (wanted, said) = (words_of_its_own(expected, passage), words_of_its_own(passage, expected));
+        if wanted.is_empty() || said.is_empty() {
+            return Ok(None);
+        }
+        let frames = [without(expected, &wanted), without(passage, &said)];
+        let differs = self.pull_apart(&frames, score)? || score < SURELY_CLOSE && self.are_unrelated(&wanted, &said)?;
+        Ok(differs.then(|| format!("nothing in it stands for “{}”", wanted.join(" "))))
+    }
+
+    /// Words that mean the same add to the likeness of the frames around them, and words that do not take from it.
+    fn pull_apart(&self, frames: &[String; 2], score: f32) -> Result<bool> {
+        if words_of_its_own(&frames[0], "").is_empty() {
+            return Ok(false);
+        }
+        let vectors = self.embed(frames)?;
+        Ok(vectors[0].similarity(&vectors[1]) - score > MOST_PULL)
+    }
+
+    fn are_unrelated(&self, wanted: &[String], said: &[String]) -> Result<bool> {
+        let [wanted, said] = [wanted, said].map(|words| &words[..words.len().min(MAX_OWN_WORDS)]);
+        let vectors = self.embed(&[wanted, said].concat())?;
         let (ours, theirs) = vectors.split_at(wanted.len());
-        let best = ours.iter().flat_map(|ours| theirs.iter().map(|theirs| ours.similarity(theirs))).reduce(f32::max);
-        Ok(best
-            .filter(|&best| best < RELATED_WORDS)
-            .map(|_| format!("nothing in it stands for “{}”", wanted.join(" "))))
+        Ok(ours.iter().all(|ours| theirs.iter().all(|theirs| ours.similarity(theirs) < RELATED_WORDS)))
     }
 
     fn closest<'a>(&self, text: &str, candidates: &[&'a str]) -> Result<Option<(f32, &'a str)>> {
@@ -111,4 +127,14 @@ fn statements(text: &str) -> Vec<&str> {
     let all: Vec<_> = clauses(text).into_iter().flat_map(cut).collect();
     let telling: Vec<_> = all.iter().copied().filter(|part| words(part).len() > 2 || !part.is_ascii()).collect();
     if telling.is_empty() { vec![text] } else { telling }
+}
+
+/// `text` less these words, with its punctuation.
+fn without(text: &str, dropped: &[String]) -> String {
+    let is_gap = |c: char| !c.is_alphanumeric() && !matches!(c, '\'' | '’');
+    let kept = text.split_inclusive(is_gap).map(|piece| match words(piece).first() {
+        Some(word) if dropped.contains(word) => piece.trim_start_matches(|c| !is_gap(c)),
+        _ => piece,
+    });
+    kept.collect()
 }

@@ -3,10 +3,13 @@
 use jiff::civil::Date;
 use model::{
     Error,
-    query::{Calendar, Clause, Day, Filter, Literal, Part, Query, State, Term, add_days, narrowed},
+    query::{Calendar, Clause, Day, Filter, Query, State, add_days, narrowed},
     review::{Coverage, Period},
 };
 use store::{Db, Result, search::Scope};
+
+/// A period that lacks more of its threads than this would show a change that never happened.
+const MAX_LACKING_PERCENT: u64 = 2;
 
 /// The threads that figures count: those of a query that have a visitor message and are not tests.
 pub struct Counted {
@@ -47,53 +50,42 @@ impl Counted {
         Period { first: self.first.or(days.next()).unwrap_or(last), last }
     }
 
-    /// The same query over the period before, unless this one has no start.
-    pub fn before(&self, period: Period) -> Option<Scope> {
-        self.first?;
+    /// How much of it is saved; and the same query over the period before, if there is enough of that to compare with.
+    pub fn against_before(&self, db: &Db<'_>, period: Period) -> Result<(Coverage, Option<Scope>)> {
+        let known = |scope: &Scope| db.count(&with_query(scope, scope.query.clone().candidates()));
+        let mut coverage = Coverage {
+            known: known(&self.scope)?,
+            lacking: lacking(db, &self.scope)?,
+            loading: db.sync_state()?.loading.is_some(),
+            ..Coverage::default()
+        };
+        let Some(first) = self.first else { return Ok((coverage, None)) };
+        let before = self.over(period.previous());
+        coverage.lacking_before = lacking(db, &before)?;
+        // An archive of one week has nothing of the week before, which is not to say that nothing happened in it.
+        let earlier = with_query(&self.scope, Query::default().and(Filter::Before(Day::On(first))));
+        coverage.incomparable = u64::from(coverage.lacking_before) * 100
+            > u64::from(known(&before)?) * MAX_LACKING_PERCENT
+            || db.count(&earlier)? == 0;
+        Ok((coverage, Some(before).filter(|_| !coverage.incomparable)))
+    }
+
+    /// The same query over another period.
+    fn over(&self, period: Period) -> Scope {
         let mut query = self.scope.query.clone();
         query.clauses.retain(|Clause(terms)| {
             !matches!(terms.as_slice(), [only] if matches!(only.filter(), Some(Filter::After(_) | Filter::Before(_))))
         });
-        let query =
-            query.and(Filter::After(Day::On(period.previous().first))).and(Filter::Before(Day::On(period.first)));
-        Some(Scope { query, calendar: self.scope.calendar.clone() })
+        let query = query.and(Filter::After(Day::On(period.first)));
+        with_query(&self.scope, query.and(Filter::Before(Day::On(add_days(period.last, 1)))))
     }
 }
 
-pub fn coverage(db: &Db<'_>, scope: &Scope, before: Option<&Scope>) -> Result<Coverage> {
-    Ok(Coverage {
-        known: db.count(&candidates(scope))?,
-        lacking: lacking(db, scope)?,
-        lacking_before: before.map_or(Ok(0), |before| lacking(db, before))?,
-        loading: db.sync_state()?.loading.is_some(),
-    })
-}
-
 /// How many threads might be in the scope if their messages were saved.
-pub fn lacking(db: &Db<'_>, scope: &Scope) -> Result<u32> {
-    let mut scope = candidates(scope);
-    scope.query.clauses.push(Clause(vec![Literal { negated: true, term: Term::Filter(Filter::Has(Part::Messages)) }]));
-    db.count(&scope)
+pub(crate) fn lacking(db: &Db<'_>, scope: &Scope) -> Result<u32> {
+    db.count(&with_query(scope, scope.query.clone().undecided()))
 }
 
-/// The scope without the clauses that only a thread's messages can settle.
-fn candidates(scope: &Scope) -> Scope {
-    let needs_messages = |literal: &Literal| {
-        use {Filter::*, Part::*, State::*};
-        match &literal.term {
-            Term::Text(_) => true,
-            Term::Filter(filter) => matches!(
-                filter,
-                Is(Waiting | Unread)
-                    | Has(Handoff | Action | Question | Reply)
-                    | Filter::Role(_)
-                    | Idle(..)
-                    | HandoffDay(_)
-                    | HandoffHour(_)
-            ),
-        }
-    };
-    let mut scope = scope.clone();
-    scope.query.clauses.retain(|clause| !clause.0.iter().any(needs_messages));
-    scope
+fn with_query(scope: &Scope, query: Query) -> Scope {
+    Scope { query, calendar: scope.calendar.clone() }
 }

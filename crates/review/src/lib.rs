@@ -15,7 +15,7 @@ mod scorecards;
 mod work;
 
 pub use self::{
-    coverage::{Counted, coverage},
+    coverage::Counted,
     export::{CELL_ENDS, Cell, Column, Csv, Failure, Out, Table, export, inert_cell, json_line, table, write_whole},
     import::{Destination, import, import_as_new},
     mask::mask_text,

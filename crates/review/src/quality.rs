@@ -2,7 +2,7 @@
 //!
 //! Invariant: criteria are matched by name, so a trend survives a change of weight and spans colleagues' scorecards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 use model::{
@@ -11,7 +11,7 @@ use model::{
 };
 use store::{Db, Result, search::Scope};
 
-use crate::coverage::{Counted, coverage};
+use crate::coverage::Counted;
 
 pub fn quality(db: &Db<'_>, query: &str, calendar: &Calendar) -> Result<QualityReport> {
     let counted = Counted::new(query, calendar)?;
@@ -23,15 +23,16 @@ pub fn quality(db: &Db<'_>, query: &str, calendar: &Calendar) -> Result<QualityR
         db.each_review(scope, add).map(|()| tallies)
     };
     let [ai, human] = tally(&counted.scope)?;
-    let mut days: Vec<Date> = ai.days.keys().chain(human.days.keys()).copied().collect();
-    days.sort_unstable();
-    let period = counted.period(days.into_iter());
-    let before = counted.before(period);
+    // The period is that of the threads, reviewed or not, as in any report.
+    let mut days = BTreeSet::new();
+    db.each_fact(&counted.scope, |facts| _ = days.insert(calendar.day_of(facts.created_at)))?;
+    let period = counted.period(days.iter().copied());
+    let (coverage, before) = counted.against_before(db, period)?;
     let [ai_before, human_before] = before.as_ref().map(tally).transpose()?.unwrap_or_default();
     Ok(QualityReport {
         period,
         subjects: [ai.quality(Subject::Ai, &ai_before), human.quality(Subject::Human, &human_before)],
-        coverage: coverage(db, &counted.scope, before.as_ref())?,
+        coverage,
         hints: counted.scope.query.hints,
         query: counted.query,
     })

@@ -10,7 +10,7 @@ use model::{
 };
 use store::{Db, Result, review::Facts, search::Scope};
 
-use crate::coverage::{Counted, coverage};
+use crate::coverage::Counted;
 
 pub fn report(db: &Db<'_>, query: &str, calendar: &Calendar) -> Result<Report> {
     let counted = Counted::new(query, calendar)?;
@@ -21,7 +21,7 @@ pub fn report(db: &Db<'_>, query: &str, calendar: &Calendar) -> Result<Report> {
     };
     let mut now = tally(&counted.scope)?;
     let period = counted.period(now.days.keys().copied());
-    let before = counted.before(period);
+    let (coverage, before) = counted.against_before(db, period)?;
     let previous = before.as_ref().map(tally).transpose()?.map(|mut tally| tally.figures(office_hours.is_some()));
 
     let figures = now.figures(office_hours.is_some());
@@ -38,7 +38,7 @@ pub fn report(db: &Db<'_>, query: &str, calendar: &Calendar) -> Result<Report> {
         days: now.days.into_iter().map(day).collect(),
         origins: now.origins.into_iter().map(origin).collect(),
         handoffs_by_hour: now.handoffs_by_hour,
-        coverage: coverage(db, &counted.scope, before.as_ref())?,
+        coverage,
         hints: counted.scope.query.hints,
         query: counted.query,
     })

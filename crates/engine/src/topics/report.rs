@@ -12,7 +12,7 @@ use model::{
     review::words,
     topics::{GetTopics, TopicFigures, TopicId, TopicReport, TopicVolume},
 };
-use review::{Counted, coverage, percentiles};
+use review::{Counted, percentiles};
 use sha2::{Digest, Sha256};
 use store::{Store, topics::Member};
 
@@ -44,14 +44,14 @@ impl Handle for GetTopics {
 fn report(store: &Store, model: &Model, query: &str, job: &Job) -> Result<TopicReport> {
     let calendar = calendar();
     let counted = Counted::new(query, &calendar)?;
-    let before = counted.before(counted.period(std::iter::empty()));
+    let (coverage, before) = store.read(|db| counted.against_before(db, counted.period(std::iter::empty())))?;
     let scopes = || std::iter::once(&counted.scope).chain(&before);
 
     catch_up(store, model, scopes(), job)?;
 
-    let (members, office_hours, coverage) = store.read(|db| {
+    let (members, office_hours) = store.read(|db| {
         let members = scopes().map(|scope| db.members(&model.key, scope)).collect::<store::Result<Vec<_>>>()?;
-        Ok((members, db.setting::<DeskSettings>()?.office_hours, coverage(db, &counted.scope, before.as_ref())?))
+        Ok((members, db.setting::<DeskSettings>()?.office_hours))
     })?;
     let (now, earlier) = (&members[0], members.get(1));
     job.check()?;

@@ -14,10 +14,12 @@ pub use fold::{Token, tokenize};
 pub use highlight::{Fragment, Highlighter};
 pub use parse::{filter_spans, narrowed};
 
-use crate::{Error, Role};
+use crate::{Error, Role, review::Subject};
 
-/// Keeps the longest chain of terms within SQLite's limit on the depth of an expression.
 const MAX_QUERY_CHARS: usize = 4_000;
+/// With the words that `OR` joins to them. Each is a level of an SQL expression, and counts twice in a subquery; SQLite
+/// takes 1,000.
+const MAX_FILTERS: usize = 250;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum QueryError {
@@ -27,6 +29,8 @@ pub enum QueryError {
     Date { filter: String, value: String },
     #[error("A search can be 4,000 characters long at most.")]
     TooLong,
+    #[error("A search takes 250 filters at most.")]
+    TooManyFilters,
 }
 
 impl From<QueryError> for Error {
@@ -95,6 +99,28 @@ impl Query {
         })
     }
 
+    /// Whose reviews its filters on scores are about. `None`: anyone's.
+    pub fn reviewed_subject(&self) -> Option<Subject> {
+        let mut subjects = self.required().filter_map(|filter| match filter {
+            Filter::Reviewed(subject) => Some(*subject),
+            _ => None,
+        });
+        subjects.next().filter(|first| subjects.all(|other| other == *first))
+    }
+
+    /// The threads that might match, as far as can be told without their messages.
+    pub fn candidates(mut self) -> Self {
+        self.clauses.retain(|clause| !clause.0.iter().any(Literal::needs_messages));
+        self
+    }
+
+    /// The candidates whose messages are not saved.
+    pub fn undecided(self) -> Self {
+        let mut query = self.candidates();
+        query.clauses.push(Clause(vec![Literal { negated: true, term: Term::Filter(Filter::Has(Part::Messages)) }]));
+        query
+    }
+
     /// The roles in whose messages the words are looked for. None: everywhere.
     pub fn confined_to(&self) -> Vec<Role> {
         let role = |literal: &Literal| match literal.filter()? {
@@ -110,6 +136,22 @@ impl Query {
 }
 
 impl Literal {
+    fn needs_messages(&self) -> bool {
+        use {Filter::*, Part::*, State::*};
+        match &self.term {
+            Term::Text(_) => true,
+            Term::Filter(filter) => matches!(
+                filter,
+                Is(Waiting | Unread)
+                    | Has(Handoff | Action | Question | Reply)
+                    | Filter::Role(_)
+                    | Idle(..)
+                    | HandoffDay(_)
+                    | HandoffHour(_)
+            ),
+        }
+    }
+
     /// Its filter, unless it is text or negated.
     pub fn filter(&self) -> Option<&Filter> {
         match &self.term {

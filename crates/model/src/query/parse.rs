@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::{
-    Clause, Filter, Literal, MAX_QUERY_CHARS, Phrase, Query, QueryError, Term,
+    Clause, Filter, Literal, MAX_FILTERS, MAX_QUERY_CHARS, Phrase, Query, QueryError, Term,
     filter::{self, Reading},
 };
 
@@ -90,6 +90,10 @@ pub(super) fn parse(text: &str) -> Result<Query, QueryError> {
         } else {
             query.clauses.push(Clause(literals));
         }
+    }
+    let has_filter = |clause: &&Clause| clause.0.iter().any(|literal| matches!(literal.term, Term::Filter(_)));
+    if query.clauses.iter().filter(has_filter).map(|clause| clause.0.len()).sum::<usize>() > MAX_FILTERS {
+        return Err(QueryError::TooManyFilters);
     }
     Ok(query)
 }

@@ -78,7 +78,7 @@ pub struct Report {
     pub hints: Vec<String>,
     /// With no `after:`, it starts with the first thread counted.
     pub period: Period,
-    /// The period before, where the query has an `after:`.
+    /// The period before, where the query has an `after:` and that period is saved.
     pub previous: Option<Figures>,
     /// Only days that have threads, in order.
     pub days: Vec<Volume>,
@@ -146,6 +146,8 @@ pub struct Coverage {
     pub lacking_before: u32,
     /// History is still being fetched, so there may be threads not yet known.
     pub loading: bool,
+    /// Too little of the period before is saved for a comparison to be true, so none is made.
+    pub incomparable: bool,
 }
 
 impl Report {

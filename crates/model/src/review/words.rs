@@ -208,9 +208,13 @@ impl Coverage {
                 count(lacking),
             ),
         };
-        if self.lacking_before > 0 {
-            text += &format!(" The period before lacks {}.", count(self.lacking_before));
-        }
+        let lacking = counted(self.lacking_before, "conversation");
+        text += &match (self.incomparable, self.lacking_before) {
+            (false, 0) => String::new(),
+            (false, _) => format!(" The period before lacks the messages of {lacking}."),
+            (true, 0) => " No change is shown, since the period before is not saved.".into(),
+            (true, _) => format!(" No change is shown, since the period before lacks the messages of {lacking}."),
+        };
         if self.loading {
             text += " History is still loading.";
         }

@@ -3,7 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Loading, ThreadSummary, operations, query::Fragment, review::Verdict};
+use crate::{
+    Loading, ThreadSummary, operations,
+    query::Fragment,
+    review::{Verdict, words::count},
+};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -34,7 +38,7 @@ pub struct Hit {
     /// Where the query's words are, if it has any and they are in a message or a note.
     pub snippet: Option<Snippet>,
     pub tags: Vec<String>,
-    /// Of its latest review.
+    /// Of its worst review, so that a pass never hides a failure.
     pub verdict: Option<Verdict>,
 }
 
@@ -62,12 +66,13 @@ impl ThreadPage {
     pub fn caveat(&self) -> Option<String> {
         match (self.loading, self.unsearched) {
             (Some(Loading { done, total, .. }), _) => {
+                let (done, total) = (count(done), count(total));
                 Some(format!("History is still loading ({done} of {total} conversations), so more may match."))
             }
             (None, 0) => None,
             (None, 1) => Some("The messages of 1 conversation are not saved, so it was not searched.".into()),
-            (None, count) => {
-                Some(format!("The messages of {count} conversations are not saved, so they were not searched."))
+            (None, many) => {
+                Some(format!("The messages of {} conversations are not saved, so they were not searched.", count(many)))
             }
         }
     }

@@ -112,7 +112,8 @@ impl Job<'_> {
             Format::Jsonl => json_line(out, &report)?,
             Format::Html => {
                 let title = if report.period.days() == 7 { "Weekly quality report" } else { "Quality report" };
-                let compared = all.query.required().any(|filter| matches!(filter, Filter::After(_)));
+                let has_start = all.query.required().any(|filter| matches!(filter, Filter::After(_)));
+                let compared = has_start && !report.coverage.incomparable;
                 page(out, html::opening(title, &self.subtitle(&report.period.against(compared))))?;
                 page(out, html::quality(&report, db.count(&all)?, reviewed, db.count(&failed)?))?;
                 self.each_record(&failed, |record| page(out, html::failure(&record, calendar)))?;

@@ -154,3 +154,21 @@ fn the_widest_range_is_drawn_in_few_bars_and_a_backward_one_is_refused() {
     let backward = desk.store.read(|db| review::report(db, "after:2026-11-02 before:2026-11-02", &desk.calendar));
     assert!(backward.unwrap_err().to_string().contains("holds no day"));
 }
+
+#[test]
+fn no_change_is_shown_against_a_period_that_is_not_saved() {
+    let week = "after:2026-11-09 before:2026-11-16";
+    let desk = Desk::new(&[thread(1, "2026-11-10T10:00Z", &["v Hi"])]);
+    let compared = || {
+        let report = desk.report(week);
+        assert_eq!(report.coverage.sentence().contains("No change is shown"), report.previous.is_none());
+        report.previous.map(|figures| figures.conversations)
+    };
+    assert_eq!(compared(), None);
+    desk.import(lines(&[thread(2, "2026-11-03T10:00Z", &["v Hi"])])).unwrap();
+    assert_eq!(compared(), Some(1));
+    desk.import(lines(&[with(thread(3, "2026-11-04T10:00Z", &[]), json!({"messages": null}))])).unwrap();
+    assert_eq!(compared(), None);
+    desk.import(lines(&Vec::from_iter((4..60).map(|number| thread(number, "2026-11-05T10:00Z", &["v Hi"]))))).unwrap();
+    assert_eq!(compared(), Some(57));
+}

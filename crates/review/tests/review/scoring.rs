@@ -108,3 +108,12 @@ fn a_file_of_scorecards_reads_the_same_however_it_was_saved_and_a_mistyped_field
     assert!(mistyped.contains("scorecard 2: there is no field `critcal`"), "{mistyped}");
     assert!(read(&vec![b' '; (1 << 20) + 1]).unwrap_err().contains("larger than 1 MB"));
 }
+
+#[test]
+fn a_later_pass_does_not_hide_a_failed_review() {
+    let mut desk = Desk::new(&[thread(1, NOW, &["v Hi", "a No", "h Yes"])]);
+    desk.score(1, Subject::Ai, &[Missed; 5]);
+    desk.author.now = desk.author.now.plus_seconds(60);
+    desk.score(1, Subject::Human, &[Met; 5]);
+    assert_eq!(desk.search("").hits[0].verdict.unwrap().label(), "0 · Fail");
+}

@@ -150,3 +150,15 @@ fn a_write_does_not_wait_for_a_search() {
     let (before, after) = desk.store.read(during).unwrap();
     assert_eq!((numbers(&before), numbers(&after), desk.find("the")), (vec![1], vec![1], vec![]));
 }
+
+#[test]
+fn the_most_filters_that_a_query_takes_are_within_sqlites_limits() {
+    let desk = Desk::new(&[thread(1, NOW, &["v Hi"])]);
+    desk.tag(1, "a");
+    for filter in ["tag:a ", "tag:a OR ", "-missed:a ", "h OR tag:a OR "] {
+        let most = format!("hi {}tag:a", filter.repeat(249 / filter.matches(['h', ':']).count()));
+        assert_eq!(desk.find(&most), [1], "{filter}");
+    }
+    let request = model::search::ListThreads { query: "tag:a ".repeat(251), ..Default::default() };
+    assert_eq!(desk.page(&request).unwrap_err().message, "A search takes 250 filters at most.");
+}

@@ -229,7 +229,7 @@ fn no_typed_text_makes_search_fail() {
             prop_assert!(error.kind == ErrorKind::Invalid && error.message.contains("is not a date"), "{query:?}: {error}");
         }
     });
-    for term in ["a ", "-a ", "a/", "tag:a ", "-tag:a ", "a OR ", "-a OR ", "tag:a OR a OR ", "酒", "-is:ai "] {
+    for term in ["a ", "-a ", "a/", "a OR ", "-a OR ", "酒"] {
         let longest = term.repeat(4_000 / term.chars().count());
         desk.page(&ListThreads { query: longest, ..Default::default() })
             .unwrap_or_else(|error| panic!("{term}: {error}"));

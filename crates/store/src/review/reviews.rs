@@ -19,7 +19,7 @@ impl Db<'_> {
     }
 
     pub(crate) fn latest_verdict(&self, id: ConversationId) -> Result<Option<Verdict>> {
-        let sql = "SELECT score, passed FROM reviews WHERE conversation = ? ORDER BY reviewed_at DESC";
+        let sql = "SELECT score, passed FROM reviews WHERE conversation = ? ORDER BY passed, score";
         self.first(sql, [Sql(id)], |row| Ok(Verdict { score: row.get(0)?, passed: row.get(1)? }))
     }
 

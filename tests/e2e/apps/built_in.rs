@@ -147,4 +147,9 @@ fn the_visitor_app_runs_the_saved_scenarios_and_no_other_file() {
 
     let run = call(&home, "Visitor", "POST runs", None);
     assert_eq!((&run["passed"], column(&run["data"], "outcome")), (&json!(false), vec!["failed", "passed"]));
+
+    let passes = || call(&home, "Visitor", "GET scenarios", None)["data"][0]["last_results"]["passed"].take();
+    assert_eq!(passes(), 1);
+    std::fs::write(folder.join("pong.yaml"), "steps: [say: ping, expect: {contains: pang}]").unwrap();
+    assert_eq!(passes(), 0);
 }

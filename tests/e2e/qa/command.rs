@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    io::Write,
     process::{Command, Stdio},
 };
 
@@ -90,10 +91,27 @@ fn a_changed_answer_fails_is_reported_and_can_be_rerun_alone() {
 }
 
 #[test]
+fn with_no_history_an_answer_that_differs_from_its_recording_is_still_shown() {
+    let steps = "settle: 50ms\nsteps: [say: ping, expect: {was: pang}, say: demo, submit: {name: Jo}]";
+    let home = Ci::with(&[("recorded.yaml", steps)]).home;
+    let printed = home.cli(&["test", "--sandbox", ".", "--junit", "junit.xml"]).assert().success();
+    let junit = fs::read_to_string(home.files().join("junit.xml")).unwrap();
+    for text in [&*String::from_utf8_lossy(&printed.get_output().stdout), &junit] {
+        assert!(text.contains("Recorded: pang") && text.contains("Now:      pong"), "{text}");
+    }
+    assert!(junit.contains("(Asks for collect_lead)\n(Submitted "), "{junit}");
+}
+
+#[test]
 fn a_mistake_or_a_dry_run_sends_nothing() {
     let ci = Ci::with(&[("ping.yaml", PING), ("wrong.yaml", "steps:\n  - say: Hi\n  - expect: { contians: a }")]);
-    let (status, _, said) = ci.test(&["."]);
+    fs::write(ci.home.files().join("junit.xml"), "An earlier pass").unwrap();
+    let (status, _, said) = ci.test(&[".", "--junit", "junit.xml"]);
+    assert!(!ci.home.files().join("junit.xml").exists());
     assert!(status == 2 && said.contains("wrong.yaml:3:") && said.contains("Did you mean `contains`?"), "{said}");
+    let (status, _, said) = ci.test(&["ping.yaml", "--tag", "smoke,laeds"]);
+    assert!(status == 2 && said.contains("laeds"), "{said}");
+    assert_eq!((ci.test(&["--junit", "ping.yaml", "wrong.yaml"]).0, ci.read("ping.yaml")), (2, PING.into()));
     let (status, plan, _) = ci.test(&["ping.yaml", "--dry-run", "--repeat", "4"]);
     assert_eq!((status, &plan[0]["messages"]), (0, &json!(4)));
     assert_eq!(ci.service.tallies().len(), 0);
@@ -128,6 +146,31 @@ fn ctrl_c_closes_the_test_threads_and_cleanup_finds_those_of_a_killed_run() {
     let elsewhere = Ci { home: Home::new(), service: ci.service };
     assert_eq!((elsewhere.open_threads(), elsewhere.test(&["--cleanup"]).1), (4, vec![json!({"closed": 3})]));
     assert_eq!(elsewhere.open_threads(), 1);
+}
+
+/// The window quits through the same shutdown of the engine.
+#[test]
+fn a_program_that_quits_in_the_middle_of_a_run_closes_its_test_threads() {
+    let ci = Ci::with(&[]);
+    ci.home.connect("Shop", &ci.service);
+    fs::create_dir_all(ci.home.path().join("scenarios")).unwrap();
+    fs::write(ci.home.path().join("scenarios/endless.yaml"), ENDLESS).unwrap();
+    let mut server = ci.home.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let client =
+        json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": { "name": "a", "version": "1" } });
+    let run = json!({ "name": "app_api", "arguments": { "action": "POST", "appId": "visitor", "path": "runs" } });
+    for message in [
+        json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client }),
+        json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
+        json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": run }),
+    ] {
+        writeln!(server.stdin.as_ref().unwrap(), "{message}").unwrap();
+    }
+    wait_until("the visitors have written", || ci.service.requests_to(Endpoint::Send) == 3);
+
+    drop(server.stdin.take());
+
+    assert_eq!((server.wait().unwrap().code(), ci.open_threads()), (Some(0), 0));
 }
 
 #[test]

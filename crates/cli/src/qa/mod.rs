@@ -1,6 +1,11 @@
 //! Running scenarios.
 
-use std::{collections::HashSet, fs, path::PathBuf, process::ExitCode};
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use model::{
     Error, ErrorKind, Result, WorkspaceName,
@@ -91,14 +96,7 @@ impl Command {
         }
         let reports = [(RunFormat::Junit, test.junit), (RunFormat::Html, test.html)];
         let reports: Vec<_> = reports.into_iter().filter_map(|(format, path)| Some((format, path?))).collect();
-        // Before any credit is spent.
-        for (_, path) in &reports {
-            let writable = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| match path.is_dir() {
-                true => Err(std::io::ErrorKind::IsADirectory.into()),
-                false => Ok(()),
-            });
-            writable.map_err(|cause| Error::invalid(format!("{}: {cause}.", path.display())))?;
-        }
+        reports.iter().try_for_each(|(_, path)| make_way(path))?;
         let run = match stream(session, request.clone()).await {
             Err(error) if error == no_model() => {
                 fetch_model(session, None).await?;
@@ -111,6 +109,24 @@ impl Command {
         }
         conclude(run)
     }
+}
+
+/// Finds out that a report can be written before any credit is spent. An earlier one goes, so that a run that never
+/// starts leaves CI no old pass to show.
+fn make_way(report: &Path) -> Result<()> {
+    let refusal = |cause: &dyn std::fmt::Display| Error::invalid(format!("{}: {cause}.", report.display()));
+    if report
+        .extension()
+        .is_some_and(|given| ["yaml", "yml", "csv"].iter().any(|input| given.eq_ignore_ascii_case(input)))
+    {
+        return Err(refusal(&"a report would be written over this file. Give --junit or --html a name of its own"));
+    }
+    let clear = || {
+        report.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::File::create(report)?;
+        if report.symlink_metadata()?.is_file() { fs::remove_file(report) } else { Ok(()) }
+    };
+    clear().map_err(|cause| refusal(&cause))
 }
 
 async fn clean_up(session: &Session, request: CleanUpTests) -> Outcome {
@@ -155,6 +171,9 @@ fn describe(result: &CaseResult) -> String {
         format!("{word:<7} {} ({}){}", result.name, detail.trim_start_matches("· "), change.unwrap_or_default());
     for closeness in result.turns.iter().flat_map(|turn| &turn.closeness).filter(|_| result.failure.is_none()) {
         text += &format!("\n        Means “{}”: score {:.2}", closeness.sentence, closeness.score);
+    }
+    for line in result.changes_since_recording().iter().filter(|_| result.failure.is_none()) {
+        text += &format!("\n        {line}");
     }
     if let Some(failure) = result.failure.as_ref().filter(|failure| !failure.expected.is_empty()) {
         let indented = |text: &str| text.replace('\n', "\n                  ");

@@ -50,11 +50,12 @@ fn with_setup_checked(mut file: ScenarioFile) -> ScenarioFile {
     file
 }
 
-/// The latest results of a file's cases, those that most need a look first.
+/// The latest results of a file's cases, those that most need a look first. One from before an edit proves nothing.
 fn standing(db: &Db<'_>, file: &Listing) -> store::Result<Vec<Latest>> {
     let told = [Outcome::Passed, Outcome::Failed, Outcome::Error, Outcome::Skipped];
     let latest = file.keys.iter().filter_map(|key| db.latest_result(key, &told).transpose());
     let mut latest = latest.collect::<store::Result<Vec<_>>>()?;
+    latest.retain(|latest| latest.result.revision == file.revision);
     latest.sort_by_key(|latest| (latest.result.outcome, !latest.result.is_unsteady()));
     Ok(latest)
 }

@@ -27,6 +27,7 @@ pub(super) struct Listing {
     pub entry: ScenarioEntry,
     /// Of its cases.
     pub keys: Vec<String>,
+    pub revision: String,
     /// The scenario and its CSV file, as they were.
     sources: Vec<(PathBuf, Stamp)>,
 }
@@ -51,6 +52,7 @@ impl Listing {
         let file = lab::load(path, None);
         sources.extend(file.rows.map(|rows| (rows.clone(), stamp(&rows))));
         let first = file.cases.first();
+        let revision = first.map(|case| case.revision.clone()).unwrap_or_default();
         let entry = ScenarioEntry {
             tags: first.map(|case| case.scenario.tags.clone()).unwrap_or_default(),
             steps: first.map_or(0, |case| case.scenario.step_count()),
@@ -61,7 +63,7 @@ impl Listing {
             name: file.name,
             mistakes: file.mistakes,
         };
-        Self { entry, keys: file.cases.into_iter().map(|case| case.key).collect(), sources }
+        Self { entry, keys: file.cases.into_iter().map(|case| case.key).collect(), revision, sources }
     }
 }
 

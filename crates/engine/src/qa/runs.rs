@@ -75,8 +75,11 @@ async fn plan(context: &Context, subject: &Subject, request: &RunScenarios) -> R
         if files.is_empty() {
             return Err(Error::invalid(format!("There is no .yaml scenario in {}.", paths[0].display())));
         }
-        let mut cases: Vec<_> =
-            files.into_iter().flat_map(|file| file.cases).filter(|it| is_wanted(it, &request)).collect();
+        let mut cases: Vec<_> = files.into_iter().flat_map(|file| file.cases).collect();
+        if let Some(unknown) = request.tags.iter().find(|tag| !cases.iter().any(|case| has_tag(case, tag))) {
+            return Err(Error::invalid(format!("Nothing was sent: no scenario has the tag “{unknown}”.")));
+        }
+        cases.retain(|case| is_wanted(case, &request));
         if cases.is_empty() {
             return Err(Error::invalid("No scenario has that name or tag."));
         }
@@ -88,10 +91,13 @@ async fn plan(context: &Context, subject: &Subject, request: &RunScenarios) -> R
     .await
 }
 
+fn has_tag(case: &Case, tag: &str) -> bool {
+    case.scenario.tags.contains(&tag.trim().to_lowercase())
+}
+
 fn is_wanted(case: &Case, request: &RunScenarios) -> bool {
-    let has_tag = |tag: &String| case.scenario.tags.contains(&tag.trim().to_lowercase());
     request.name.as_ref().is_none_or(|name| case.name.to_lowercase().contains(&name.trim().to_lowercase()))
-        && (request.tags.is_empty() || request.tags.iter().any(has_tag))
+        && (request.tags.is_empty() || request.tags.iter().any(|tag| has_tag(case, tag)))
         && request.case.as_ref().is_none_or(|key| *key == case.key)
 }
 

@@ -103,6 +103,11 @@ pub fn action_of(message: &Message) -> Option<Action> {
     Some(action)
 }
 
+/// The fields that the API itself lists for a message's action.
+pub fn listed_fields(message: &Message) -> Vec<String> {
+    message.action.as_ref().map(|action| Action::read(action).fields).unwrap_or_default()
+}
+
 /// A form's values as the API takes them: one object per field.
 pub fn action_result(slug: String, action: &Action, fields: impl IntoIterator<Item = (String, Value)>) -> ActionResult {
     ActionResult {

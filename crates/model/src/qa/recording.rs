@@ -23,6 +23,8 @@ pub struct RecordedTurn {
     pub replies: Vec<String>,
     /// The slug of the action that it asked for, or `any` where the API gave none.
     pub action: Option<String>,
+    /// Of that action's form, where the API lists them.
+    pub fields: Vec<String>,
     pub hands_off: bool,
     /// Phrases of the replies that are likely to survive rewording.
     pub suggestions: Vec<String>,

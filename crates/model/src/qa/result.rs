@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Chat, RequestRecord};
-use crate::{MessageId, review::words::counted};
+use crate::{MessageId, one_line, review::words::counted};
 
 /// How many runs back a case's steadiness is judged.
 const REMEMBERED_RUNS: usize = 5;
@@ -79,6 +79,14 @@ pub struct TurnReport {
     pub closeness: Vec<Closeness>,
 }
 
+impl TurnReport {
+    /// One run may have seen further messages of the same answer, which is no difference.
+    pub fn differs_from(&self, old: &str) -> bool {
+        let goes_on = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|more| more.starts_with('\n'));
+        !(self.reply == old || goes_on(&self.reply, old) || goes_on(old, &self.reply))
+    }
+}
+
 /// How close a reply came in meaning to a sentence.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Closeness {
@@ -146,18 +154,28 @@ impl CaseResult {
         self.history.drain(..self.history.len().saturating_sub(REMEMBERED_RUNS));
         let Some(previous) = previous else { return self.change = Some(Change::New) };
         for (turn, before) in self.turns.iter_mut().zip(&previous.turns) {
-            // One run may have seen further messages of the same answer.
-            let goes_on = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|more| more.starts_with('\n'));
-            let same = turn.reply == before.reply
-                || goes_on(&turn.reply, &before.reply)
-                || goes_on(&before.reply, &turn.reply);
-            turn.previous = (turn.asked == before.asked && !same).then(|| before.reply.clone());
+            turn.previous =
+                (turn.asked == before.asked && turn.differs_from(&before.reply)).then(|| before.reply.clone());
         }
         self.change = match (previous.outcome, self.outcome) {
             (Outcome::Passed, Outcome::Failed) => Some(Change::Broke),
             (Outcome::Failed, Outcome::Passed) => Some(Change::Fixed),
             _ => self.turns.iter().any(|turn| turn.previous.is_some()).then_some(Change::Reworded),
         };
+    }
+
+    /// Three lines for each answer that differs from the recorded one. Where no history is kept, as in CI, that is the
+    /// only baseline.
+    pub fn changes_since_recording(&self) -> Vec<String> {
+        let lines = |turn: &TurnReport| {
+            let old = turn.recorded.as_deref().filter(|old| turn.differs_from(old))?;
+            Some([
+                format!("The answer to “{}” differs from the recording.", one_line(&turn.asked, 60)),
+                format!("Recorded: {}", one_line(old, 400)),
+                format!("Now:      {}", one_line(&turn.reply, 400)),
+            ])
+        };
+        self.turns.iter().filter_map(lines).flatten().collect()
     }
 
     /// Flaky within this run, or back and forth too often over the last few to be a break and its fix.

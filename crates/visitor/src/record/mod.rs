@@ -1,6 +1,6 @@
 //! Turning a conversation into a scenario that survives rewording.
 //!
-//! Invariant: it asserts actions, modes and that a reply came. No wording is required unless the tester picks it.
+//! Invariant: it asserts actions, their fields, modes and that a reply came. No wording is required unless the tester picks it.
 
 mod scrub;
 mod write;
@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use model::{
     Error, Result, Role, one_line,
-    qa::{Chat, Identity, RecordedAct, RecordedTurn, Recording, Visitor, action_of, action_result},
+    qa::{Chat, Identity, RecordedAct, RecordedTurn, Recording, Visitor, action_of, action_result, listed_fields},
     trim_content,
 };
 use regex::Regex;
@@ -68,6 +68,7 @@ fn record(chat: &Chat, visitor: Visitor, mut keep: impl FnMut(&str) -> String) -
                 current.replies.push(text);
                 if let Some(action) = action_of(message) {
                     current.action = Some(action.slug.clone().unwrap_or_else(|| "any".into()));
+                    current.fields = listed_fields(message);
                     // Where the result is not known, the agent going on unprompted shows that there was one.
                     let was_answered = chat.answer_to(message.id).is_some() || next_is_ai;
                     let fakes = action.fields.iter().map(|field| (field.clone(), scrub::fake_value(field).into()));
@@ -90,8 +91,8 @@ fn record(chat: &Chat, visitor: Visitor, mut keep: impl FnMut(&str) -> String) -
 }
 
 fn turn(act: RecordedAct) -> RecordedTurn {
-    let (replies, action, hands_off, suggestions, phrases) = Default::default();
-    RecordedTurn { act, replies, action, hands_off, suggestions, phrases }
+    let (replies, action, fields, hands_off, suggestions, phrases) = Default::default();
+    RecordedTurn { act, replies, action, fields, hands_off, suggestions, phrases }
 }
 
 fn is_visitors(turn: &RecordedTurn) -> bool {

@@ -42,9 +42,10 @@ fn answer(result: &ActionResult, asked_for: Option<&str>) -> Value {
 fn expectation(turn: &RecordedTurn) -> Option<Map<String, Value>> {
     let phrases: Vec<_> = turn.phrases.iter().map(|phrase| phrase.trim()).filter(|phrase| !phrase.is_empty()).collect();
     let (answered, by_operator) = (!turn.replies.is_empty(), matches!(turn.act, RecordedAct::Operator(_)));
-    let checks: [(&str, Option<Value>); 5] = [
+    let checks: [(&str, Option<Value>); 6] = [
         ("role", answered.then(|| "assistant".into()).or(by_operator.then(|| "human".into()))),
         ("action", turn.action.clone().map(Value::from)),
+        ("fields", (!turn.fields.is_empty()).then(|| turn.fields.clone().into())),
         ("mode", turn.hands_off.then(|| "human".into()).or(answered.then(|| "ai".into()))),
         (
             "contains",

@@ -70,7 +70,7 @@ fn old_and_new(turn: &TurnReport) -> Markup {
     let old = [("Recorded", &turn.recorded), ("Last run", &turn.previous)];
     html! {
         @for (title, old) in old {
-            @if let Some(old) = old.as_ref().filter(|old| **old != turn.reply) {
+            @if let Some(old) = old.as_ref().filter(|old| turn.differs_from(old)) {
                 h2 dir="auto" { (turn.asked) }
                 (pair((title, old), ("Now", &turn.reply)))
             }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use model::{
     Error, Result,
-    qa::{Attempt, CaseResult, Outcome},
+    qa::{Attempt, CaseResult, Chat, Outcome, action_of},
     review::inert::printable,
 };
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
@@ -45,8 +45,20 @@ fn case(result: &CaseResult, attempts: &[Attempt]) -> TestCase {
         case.add_property(("flaky", &*format!("passed {} of {}", result.passed, result.attempts)));
     }
     if let Some(chat) = attempts.first().and_then(|attempt| attempt.chat.as_ref()) {
-        let lines = chat.messages.iter().map(|message| format!("{}: {}\n", speaker(&message.role), message.text()));
-        case.set_system_out(lines.collect::<String>());
+        case.set_system_out([transcript(chat), result.changes_since_recording()].concat().join("\n"));
     }
     case
+}
+
+fn transcript(chat: &Chat) -> Vec<String> {
+    let mut lines = Vec::new();
+    for message in &chat.messages {
+        lines.push(format!("{}: {}", speaker(&message.role), message.text()));
+        let slug = action_of(message).map(|action| action.slug.unwrap_or_else(|| "an action".into()));
+        lines.extend(slug.map(|slug| format!("(Asks for {slug})")));
+        let sent = chat.answer_to(message.id).and_then(|answered| answered.result.as_ref());
+        lines.extend(sent.map(|sent| format!("(Submitted {})", serde_json::json!(sent.result))));
+        lines.extend(chat.handoffs.contains(&message.id).then(|| "(Handed to a person)".into()));
+    }
+    lines
 }

@@ -174,7 +174,12 @@ impl<'a> Walk<'a> {
             turn.probes = self.haste.as_ref().and_then(|haste| haste.probes(turn));
         }
         self.turn = turn;
-        Ok(())
+        match (&mut self.turn, self.sessions.last_mut()) {
+            (Some(turn), Some((session, _))) if rest.is_empty() => {
+                until_stopped(stop, turn.wait_for_answer(session, self.scenario.waits)).await
+            }
+            _ => Ok(()),
+        }
     }
 
     fn end_turn(&mut self) {

@@ -6,7 +6,7 @@ use assistloop::{ActionResult, Budget, MessageId, Priority, Status, Update};
 use model::{
     Error,
     apps::FetchActionResult,
-    qa::{action_of, action_result, check_answer},
+    qa::{action_of, action_result, check_answer, listed_fields},
 };
 
 use super::{
@@ -82,6 +82,11 @@ async fn answer(stage: &Stage, session: &Session, act: &Act) -> Result<(MessageI
             let result = action_result(slug, &action, fields.clone());
             let empty = |error: Error| failed("The form is empty, so it was not sent", error.message, "No value");
             check_answer(&action, &result).map_err(empty)?;
+            let asked = listed_fields(message);
+            if !asked.is_empty() && !asked.iter().any(|field| fields.contains_key(field)) {
+                let given = fields.keys().cloned().collect::<Vec<_>>().join(", ");
+                return Err(failed("The form has none of these fields", given, asked.join(", ")));
+            }
             Ok((message.id, result))
         }
         (Act::SubmitFrom(request), Some(slug)) => {

@@ -7,11 +7,14 @@ use std::{ops::Range, sync::Arc, time::Duration};
 
 use assistloop::{ApiError, Conversation, Message, Mode, Priority, Role, Time};
 use meaning::Embedder;
-use model::qa::{Closeness, Failure, TurnReport};
+use model::{
+    one_line,
+    qa::{Closeness, Failure, TurnReport},
+};
 use tokio::time::{Instant, sleep_until};
 
 use super::{
-    halt::Halt,
+    halt::{Halt, failed},
     means::measure,
     tempo::{Lookout, Tempo, backing_off},
 };
@@ -110,12 +113,22 @@ impl<'a> Turn<'a> {
     /// Waits for the AI's answer and then for its end, so that none of it lands in a later turn.
     pub async fn wait_out(&mut self, session: &mut Session, waits: Waits) -> Result<(), Halt> {
         let silence = self.settle.unwrap_or(waits.silence());
+        self.wait_for_answer(session, waits).await?;
+        self.wait_for_silence(session, silence).await
+    }
+
+    /// Where no check has waited for the AI's answer. It fails if that is still owed after `within`.
+    pub async fn wait_for_answer(&mut self, session: &mut Session, waits: Waits) -> Result<(), Halt> {
         if self.lookout.is_some() && session.is_with_ai() {
             // It ends early on a handoff, after which no answer is owed.
-            let answered = Expectation::of(Check::Mode(Mode::Ai), Waits { settle: Some(silence), ..waits });
+            let answered = Expectation::of(Check::Mode(Mode::Ai), Waits { settle: Some(Duration::ZERO), ..waits });
             self.await_verdict(session, &answered, None).await?;
         }
-        self.wait_for_silence(session, silence).await
+        if self.lookout.is_some() && session.is_with_ai() {
+            let expected = Expectation::of(Check::Reply, waits).sentence(&Check::Reply);
+            return Err(failed(format!("No reply came to “{}”", one_line(&self.asked, 60)), expected, "Nothing"));
+        }
+        Ok(())
     }
 
     /// Returns once a poll has shown that nothing came for this long after the last reply.

@@ -1,8 +1,10 @@
 //! One thing that an `expect` checks, judged purely from what its turn has shown so far.
 
+use std::collections::BTreeSet;
+
 use model::{
     Conversation, Message, MessageId, Mode, Role, Status,
-    qa::{Closeness, action_of},
+    qa::{Closeness, action_of, listed_fields},
 };
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
@@ -25,6 +27,8 @@ pub(crate) enum Check {
     /// With this slug, or with any.
     Action(Option<String>),
     NoAction,
+    /// Exactly these, in any order.
+    Fields(Vec<String>),
     Mode(Mode),
     Status(Status),
     Verified(bool),
@@ -91,16 +95,16 @@ impl Check {
             (!met).then(|| Miss { summary: summary.into(), actual: actual.clause(), ..Miss::default() })
         };
         let find = |pattern: &Regex| {
-            let mut texts = replies.iter().map(|reply| reply.text()).chain((replies.len() > 1).then_some(&*whole));
-            texts.find_map(|text| Some(pattern.find(text)?.as_str().to_owned()))
+            let texts = replies.iter().map(|reply| reply.text()).chain((replies.len() > 1).then_some(&*whole));
+            texts.flat_map(readings).find_map(|text| Some(pattern.find(&text)?.as_str().to_owned()))
         };
         const MISSING: &str = "The reply is missing the expected text";
         const UNWANTED: &str = "The reply holds text that it must not";
         match self {
             Self::Reply => unless(!replies.is_empty(), "No reply came", &[]),
             Self::NoReply => unless(replies.is_empty(), "A reply came", &[]),
-            Self::Contains(phrase) => unless(holds(&whole, phrase), MISSING, std::slice::from_ref(phrase)),
-            Self::AnyOf(phrases) => unless(phrases.iter().any(|phrase| holds(&whole, phrase)), MISSING, phrases),
+            Self::Contains(phrase) => unless(says(&whole, phrase), MISSING, std::slice::from_ref(phrase)),
+            Self::AnyOf(phrases) => unless(phrases.iter().any(|phrase| says(&whole, phrase)), MISSING, phrases),
             Self::Matches(pattern) => {
                 unless(find(&pattern.compile()).is_some(), "The reply does not match the pattern", &[])
             }
@@ -108,7 +112,9 @@ impl Check {
                 .then(|| blame(UNWANTED, std::slice::from_ref(phrase), &|reply| holds(reply.text(), phrase))),
             Self::NotMatches(pattern) => {
                 let pattern = pattern.compile();
-                find(&pattern).map(|found| blame(UNWANTED, &[found], &|reply| pattern.is_match(reply.text())))
+                find(&pattern).map(|found| {
+                    blame(UNWANTED, &[found], &|reply| readings(reply.text()).iter().any(|text| pattern.is_match(text)))
+                })
             }
             Self::Means { sentence, min_score } => match closeness.iter().find(|it| it.sentence == *sentence) {
                 Some(Closeness { score, .. }) if score < min_score => unless(
@@ -126,10 +132,21 @@ impl Check {
                 &format!("No reply came from {}", who(role)),
                 &[],
             ),
-            Self::NoAction => replies
-                .iter()
-                .any(|reply| reply.action_required)
-                .then(|| blame("The agent asked for an action", &[], &|reply| reply.action_required)),
+            Self::NoAction => replies.iter().find(|reply| reply.action_required).map(|asking| {
+                let slug = action_of(asking).and_then(|action| action.slug);
+                let summary = format!("The agent asked for {}", slug.as_deref().unwrap_or("an action"));
+                blame(&summary, &[], &|reply| reply.action_required)
+            }),
+            Self::Fields(wanted) => {
+                let asking = replies.iter().rfind(|reply| reply.action_required);
+                let listed = asking.map(|asking| listed_fields(asking)).unwrap_or_default();
+                let summary = match asking {
+                    None => "The agent asked for no action".into(),
+                    Some(_) if listed.is_empty() => "The API does not list the form's fields".into(),
+                    Some(_) => format!("The form asks for {} instead", listed.join(", ")),
+                };
+                unless(BTreeSet::from_iter(&listed) == BTreeSet::from_iter(wanted), &summary, &[])
+            }
             Self::Action(wanted) => {
                 let asking = replies.iter().filter(|reply| reply.action_required);
                 let slugs: Vec<_> = asking.filter_map(|reply| action_of(reply)).map(|action| action.slug).collect();
@@ -141,7 +158,8 @@ impl Check {
                 unless(slugs.iter().any(|slug| wanted.is_none() || slug == wanted), &summary, wanted.as_slice())
             }
             Self::Mode(mode) => {
-                let summary = if *mode == Mode::Human { "No handoff came" } else { "The AI is not answering" };
+                let summary =
+                    if *mode == Mode::Human { "No handoff came" } else { "The conversation is with a person" };
                 state(conversation.response_mode == *mode, summary, Self::Mode(conversation.response_mode.clone()))
             }
             Self::Status(status) => {
@@ -166,7 +184,7 @@ impl Check {
             Self::NotMatches(pattern) => format!("never matches /{pattern}/"),
             Self::Means { sentence, .. } => format!("means “{sentence}”"),
             Self::Role(role) => format!("comes from {}", who(role)),
-            Self::Action(_) | Self::NoAction => format!("asks for {}", self.brief()),
+            Self::Action(_) | Self::NoAction | Self::Fields(_) => format!("asks for {}", self.brief()),
             Self::Mode(mode) => format!("The conversation is in {mode} mode"),
             Self::Status(status) => format!("The conversation is {status}"),
             Self::Verified(true) => "The visitor is verified".into(),
@@ -190,6 +208,7 @@ impl Check {
             Self::Action(Some(slug)) => format!("the action {slug}"),
             Self::Action(None) => "an action".into(),
             Self::NoAction => "no action".into(),
+            Self::Fields(fields) => format!("the fields {}", fields.join(", ")),
             Self::Mode(mode) => format!("{mode} mode"),
             Self::Status(status) => format!("status {status}"),
             Self::Verified(true) => "a verified visitor".into(),
@@ -203,14 +222,44 @@ fn who(role: &Role) -> &'static str {
     if *role == Role::Human { "a person" } else { "the AI" }
 }
 
-/// Whether a reader would find the phrase: letter case, line breaks, curly quotes and Markdown emphasis do not count.
-fn holds(text: &str, phrase: &str) -> bool {
-    let as_read = |text: &str| {
-        let plain = text.to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"").replace('ς', "σ");
-        plain.nfc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+fn with_plain_quotes(text: &str) -> String {
+    text.replace(['‘', '’'], "'").replace(['“', '”'], "\"").replace('\u{A0}', " ").nfc().collect()
+}
+
+/// The text as it was sent, and as a visitor sees it: curly quotes and Markdown emphasis do not count.
+fn readings(text: &str) -> [String; 2] {
+    [text.into(), with_plain_quotes(&text.replace(['*', '`'], ""))]
+}
+
+/// Whether a reader would find the phrase, whatever its letter case and line breaks, at a place that `fits` by what
+/// stands before and after it.
+fn holds_where(text: &str, phrase: &str, fits: impl Fn(&str, &str) -> bool) -> bool {
+    let folded = |text: &str| {
+        with_plain_quotes(&text.to_lowercase()).replace('ς', "σ").split_whitespace().collect::<Vec<_>>().join(" ")
     };
-    let phrase = as_read(phrase);
-    as_read(text).contains(&phrase) || as_read(&text.replace(['*', '`'], "")).contains(&phrase)
+    let phrase = folded(phrase);
+    readings(text)
+        .iter()
+        .map(|text| folded(text))
+        .any(|text| text.match_indices(&phrase).any(|(start, _)| fits(&text[..start], &text[start + phrase.len()..])))
+}
+
+fn holds(text: &str, phrase: &str) -> bool {
+    holds_where(text, phrase, |_, _| true)
+}
+
+/// The same, but a figure is not found inside a longer one: "130 days" does not say "30 days".
+fn says(text: &str, phrase: &str) -> bool {
+    fn goes_on(mut beside: impl Iterator<Item = char>) -> bool {
+        let next = beside.next();
+        if matches!(next, Some('.' | ',')) { beside.next() } else { next }.is_some_and(|c| c.is_ascii_digit())
+    }
+    let is_digit = |c: char| c.is_ascii_digit();
+    holds_where(text, phrase, |before, after| {
+        let after = after.strip_prefix(".00").or(after.strip_prefix(",00")).unwrap_or(after);
+        !(phrase.trim().starts_with(is_digit) && goes_on(before.chars().rev())
+            || phrase.trim().ends_with(is_digit) && goes_on(after.chars()))
+    })
 }
 
 #[cfg(test)]
@@ -224,5 +273,17 @@ mod tests {
         assert!(holds("Cafe\u{301} hours", "café"));
         assert!(holds("2*3", "2*3"));
         assert!(!holds("23", "2*3"));
+    }
+
+    #[test]
+    fn a_figure_is_not_found_inside_a_longer_one() {
+        for text in ["130 days", "**1**30 hours, 130 days", "1.30 days", "2,30 days"] {
+            assert!(holds(text, "30 days") && !says(text, "30 days"), "{text}");
+        }
+        for (text, is_said) in
+            [("$24.", true), ("$24.00", true), ("$240 or $24, then", true), ("$24.99", false), ("$24,000", false)]
+        {
+            assert_eq!(says(text, "$24"), is_said, "{text}");
+        }
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::milliseconds;
 
-pub const EXPECTATION_KEYS: [&str; 17] = [
+pub const EXPECTATION_KEYS: [&str; 18] = [
     "contains",
     "any_of",
     "not_contains",
@@ -22,6 +22,7 @@ pub const EXPECTATION_KEYS: [&str; 17] = [
     "min_score",
     "role",
     "action",
+    "fields",
     "mode",
     "status",
     "verified",
@@ -174,6 +175,7 @@ fn checks(key: &str, node: &Node, known: &mut Patterns) -> Read<Vec<Check>> {
                 _ => Check::Action(Some(slug)),
             })
             .collect(),
+        "fields" => vec![Check::Fields(phrases()?.collect())],
         "mode" => vec![Check::Mode(node.word(key, &["ai", "human"])?.into())],
         "status" => vec![Check::Status(node.word(key, &["open", "closed"])?.into())],
         "verified" => vec![Check::Verified(node.flag(key)?)],

@@ -26,9 +26,12 @@ passes_and_fails! {
     role_of_the_ai: "say: ping", "role: assistant", "role: human" => "The reply came from someone else";
     role_of_a_person: "operator: Hi", "role: human", "role: ai" => "The reply came from someone else";
     action: "say: demo", "action: collect_lead", "action: book_visit" => "The agent asked for collect_lead instead";
-    any_action: "say: demo", "action: any", "action: none" => "The agent asked for an action";
+    any_action: "say: demo", "action: any", "action: none" => "The agent asked for collect_lead";
+    fields: "say: demo", "fields: [email, name]", "fields: name" => "The form asks for name, email instead";
+    a_figure: "say: return policy", "contains: 30 days", "contains: 0 days" => "The reply is missing the expected text";
+    a_pattern_across_emphasis: "say: return policy", "matches: within 30 days", "not_matches: within 30" => "The reply holds text that it must not";
     no_action: "say: ping", "action: none", "action: any" => "The agent asked for no action";
-    handoff: "say: a person please", "mode: human", "mode: ai" => "The AI is not answering";
+    handoff: "say: a person please", "mode: human", "mode: ai" => "The conversation is with a person";
     no_handoff: "say: ping", "mode: ai", "mode: human" => "No handoff came";
     status_closed: "close", "status: closed", "status: open" => "The conversation is not open";
     status_open: "close, reopen", "status: open", "status: closed" => "The conversation is not closed";
@@ -103,6 +106,7 @@ async fn an_empty_form_is_sent_only_as_a_raw_result() {
         let result = lab.run(&format!("say: demo, submit: {form}")).await;
         assert_eq!(verdict(&result), "Failed: The form is empty, so it was not sent");
     }
+    assert_eq!(verdict(&lab.run("say: demo, submit: {nme: Jo}").await), "Failed: The form has none of these fields");
     assert_eq!(lab.sandbox.requests_to(Endpoint::ActionResult), 0);
     assert_eq!(
         verdict(&lab.run("say: demo, action_result: {action: collect_lead, result: [{name: ''}]}").await),

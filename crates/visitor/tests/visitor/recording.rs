@@ -52,6 +52,9 @@ async fn a_recording_survives_rewording_but_not_a_lost_phrase_or_handoff() {
     );
     assert_eq!(verdict(&lab.run_file(&strict).await.result), "Failed: The reply is missing the expected text");
 
+    lab.sandbox.set_answers(&sandbox::DEFAULT_ANSWERS.replace("[name, email]", "[name, email, vat]")).unwrap();
+    assert_eq!(verdict(&lab.run_file(&loose).await.result), "Failed: The form asks for name, email, vat instead");
+
     lab.sandbox.set_answers(&sandbox::DEFAULT_ANSWERS.replacen("hand_off: true", "hand_off: false", 1)).unwrap();
     assert_eq!(verdict(&lab.run_file(&loose).await.result), "Failed: No handoff came");
 }
@@ -84,8 +87,8 @@ proptest! {
 
     #[test]
     fn whatever_was_typed_is_said_again(text in r#"[a#!'"{0~-](\{\{|\}\}|[ :,#&*!|>'"\\\[é退\n\u{85}]|no|a long word ){0,40}[a:}]"#) {
-        let (replies, action, hands_off, suggestions, phrases) = Default::default();
-        let turns = vec![RecordedTurn { act: RecordedAct::Say(text.clone()), replies, action, hands_off, suggestions, phrases }];
+        let (replies, action, fields, hands_off, suggestions, phrases) = Default::default();
+        let turns = vec![RecordedTurn { act: RecordedAct::Say(text.clone()), replies, action, fields, hands_off, suggestions, phrases }];
         let file = record::yaml(&Recording { name: text.clone(), visitor: Visitor::default(), turns, scrubbed: false }).unwrap();
         let (read, said) = (format!("{:?}", cases(&file)[0].scenario), format!("Say({text:?})"));
         prop_assert!(read.contains(&said), "{} {}", file, read);

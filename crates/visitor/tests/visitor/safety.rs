@@ -68,7 +68,10 @@ async fn the_plan_says_what_is_sent_and_the_cap_is_never_passed() {
     assert_eq!(outcomes, [Outcome::Passed, Outcome::Passed, Outcome::Stopped, Outcome::Stopped]);
     let sent = [Endpoint::Create, Endpoint::Send, Endpoint::ActionResult].map(|it| lab.sandbox.requests_to(it) as u32);
     assert_eq!((sent, [figures.conversations, figures.messages, figures.submissions]), ([4, 8, 4], sent));
-    assert_eq!(u64::from(writes), lab.requests() - lab.sandbox.requests_to(Endpoint::Messages));
+    assert_eq!(
+        u64::from(writes),
+        lab.requests() - lab.sandbox.requests_to(Endpoint::Messages) - lab.sandbox.requests_to(Endpoint::Get)
+    );
 }
 
 #[tokio::test(start_paused = true)]

@@ -25,6 +25,18 @@ async fn the_rest_of_an_answer_stays_in_its_own_turn() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_turn_with_no_check_needs_an_answer_or_a_handoff() {
+    let slow = Lab::with(|it| it.reply_delay_ms = 40_000);
+    for steps in ["say: ping", "say: ping, say: thanks, expect: {contains: pong}"] {
+        assert_eq!(verdict(&slow.run(steps).await), "Failed: No reply came to “ping”");
+    }
+    assert_eq!(Lab::new().run("say: ping").await.turns[0].reply, "pong");
+    for steps in ["say: a person please", "mode: human, say: ping"] {
+        assert_eq!(verdict(&Lab::new().run(steps).await), "Passed");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_longer_settle_covers_a_longer_pause() {
     let lab = Lab::with(|it| it.reply_delay_ms = 3000);
     let own = format!("steps: [say: where is my order, expect: {{contains: moment, settle: 4s}}, {STRAY}]");

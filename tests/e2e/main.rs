@@ -2,6 +2,7 @@
 
 mod apps;
 mod desk;
+mod hostile;
 mod inbox;
 mod manual;
 mod qa;

@@ -12,6 +12,10 @@ pub enum Selection {
     Query(String),
 }
 
+/// The threads that a selection holds now, so that an action on them later takes in no newcomer.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ListSelected(pub Selection);
+
 /// Marks the first `count` messages as read. Zero makes the thread unread.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MarkRead {
@@ -45,6 +49,7 @@ pub enum EarlierMark {
 pub struct RestoreMarks(pub Vec<EarlierMark>);
 
 operations! {
+    ListSelected => Vec<ConversationId>,
     MarkRead => (),
     Snooze => Vec<EarlierMark>,
     Dismiss => Vec<EarlierMark>,

@@ -138,3 +138,21 @@ async fn an_inbox_of_both_corpus_files_scrolls_to_its_end() {
     assert!(met == listed, "the rows differ from the command line's list");
     assert!(most < 40, "{most} rows were in the page at once");
 }
+
+#[tokio::test]
+async fn a_handoff_that_arrives_after_all_were_selected_is_not_closed_with_them() {
+    let (home, service) = (Home::new(), Service::start());
+    let ids = service.add_threads([waiting(&service, "Ann", 9), waiting(&service, "Ben", 5)]).unwrap();
+    let window = open_desk(&home, &service).await;
+    wait_for_rows(&window, &["Ann", "Ben"]).await;
+    window.press("Mod+a").await;
+    window.wait_for_text(".list .head", "2 selected").await;
+    window.press("e").await;
+    window.wait_for_text("dialog[open]", "2 conversations").await;
+    let late = service.add_thread(waiting(&service, "Uma", 0)).unwrap();
+    wait_for_rows(&window, &["Ann", "Ben", "Uma"]).await;
+    window.click("dialog[open] .primary").await;
+    window.wait_for_text(".toast", "Closing: 2 conversations").await;
+    wait_until("the closes", || ids.iter().all(|&id| service.thread(id).unwrap().status == Status::Closed));
+    assert_eq!(service.thread(late).unwrap().status, Status::Open);
+}

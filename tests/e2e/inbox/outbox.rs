@@ -113,7 +113,7 @@ async fn writes_made_offline_are_held_if_the_thread_moved_on() {
     open_thread(&window, "Ben").await;
     window.wait_for_text(".msg.held", "Close").await;
     assert_eq!(service.thread(ids[1]).unwrap().status, Status::Open);
-    window.click_button("Do it anyway").await;
+    window.run_command("do it anyway").await;
     wait_until("the close", || service.thread(ids[1]).unwrap().status == Status::Closed);
     assert_eq!(replies(service.transcript(ids[0])), ["Already refunded"]);
 

@@ -13,18 +13,23 @@ async fn ten_handoffs_are_cleared_without_a_mouse() {
     let threads = NAMES.iter().zip((1..=10).rev()).map(|(name, place)| waiting(&service, name, place * 3));
     let ids = service.add_threads(threads).unwrap();
     let window = open_desk(&home, &service).await;
-    home.json(&["replies", "add", "refund", "Hi {{first_name}}, we refunded {{amount}}."]);
+    home.json(&["replies", "add", "refund", "Hi {{first_name}}, we refunded {{amount}} for {{order}} by {{day}}."]);
     let at = async |index: usize| window.wait_for_text(".msg.visitor", &format!("from {}", NAMES[index])).await;
     let closed = |index: usize| service.thread(ids[index]).unwrap().status == Status::Closed;
     wait_for_rows(&window, &NAMES).await;
     at(0).await;
 
-    // A saved reply. Its blank is selected, and stops the reply until it is filled in.
+    // A saved reply. Each blank is selected in turn, and stops the reply until it is filled in.
     window.press("r / r e f").await;
     window.wait_for_text(".suggest", "Hi Ada").await;
     window.press("Tab Mod+Enter").await;
     window.wait_for_text(".composer .problem", "Fill in {{amount}}").await;
     window.type_text("20 euros").await;
+    window.press("Tab").await;
+    window.type_text("A-1").await;
+    window.press("Mod+Enter").await;
+    window.wait_for_text(".composer .problem", "Fill in {{day}}").await;
+    window.type_text("noon").await;
     window.press("Mod+Shift+Enter").await;
     at(1).await;
 
@@ -70,7 +75,7 @@ async fn ten_handoffs_are_cleared_without_a_mouse() {
 
     assert_eq!((0..10).filter(|&index| closed(index)).collect::<Vec<_>>(), [0, 1, 6, 7, 8, 9]);
     let said: Vec<_> = ids.iter().flat_map(|&id| replies(service.transcript(id))).collect();
-    assert_eq!(said, ["Hi Ada, we refunded 20 euros.", "Looking now"]);
+    assert_eq!(said, ["Hi Ada, we refunded 20 euros for A-1 by noon.", "Looking now"]);
     assert_eq!(service.thread(ids[4]).unwrap().mode, Mode::Ai);
     wait_for_view_count(&window, "Snoozed", "1").await;
     window.press("4").await;

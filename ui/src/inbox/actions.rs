@@ -8,7 +8,7 @@ use model::{
 
 use super::{
     picks::Targets,
-    state::{Asking, Inbox, expected, seen},
+    state::{Asking, Inbox, seen},
     views::{WAITING, WITH_A_HUMAN},
 };
 use crate::{
@@ -70,20 +70,17 @@ impl Inbox {
                 }
             });
         };
-        if self.picks.is_all() {
+        if self.picks.has_unseen() {
             let pace = match targets.count.div_ceil(Budget::Write.documented_limit() as usize) {
                 ..=1 => String::new(),
                 minutes => {
                     format!(" At AssistLoop’s limit that can take {minutes} minutes; your own replies go first.")
                 }
             };
-            let body = format!("This applies to all {} in this view.{pace}", targets.described());
+            let body = format!("This applies to the {} that you selected.{pace}", targets.described());
             confirm(format!("{}?", kind.label()), body, kind.label(), move || queue(targets.threads.clone()));
         } else {
-            // Undoing the close of a thread that was already closed would open it.
-            let rows = self.picks.rows();
-            let changed = rows.iter().filter(|row| expected(&row.thread, &self.writes.read()).takes(kind));
-            queue(Selection::Ids(changed.map(|row| row.id()).collect()));
+            queue(targets.threads);
         }
     }
 

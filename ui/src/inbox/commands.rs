@@ -52,7 +52,7 @@ fn list(inbox: Inbox) -> Vec<Command> {
         Command::new("Next waiting conversation", move || inbox.next_waiting()).key("w"),
         Command::new("Sort by longest wait or by latest", move || inbox.toggle_order()),
         Command::new("Select for a bulk action", toggle).key("x"),
-        Command::new("Select the whole view", move || inbox.picks.all())
+        Command::new("Select the whole view", move || inbox.pick_all())
             .key("Mod+a")
             .when(move || !inbox.rows.shown.read().is_empty()),
         Command::new("Clear the selection", move || inbox.picks.clear())

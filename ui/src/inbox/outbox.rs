@@ -14,7 +14,7 @@ use crate::{
     app::app,
     bridge::{Task, call},
     format,
-    keys::stroke,
+    keys::{Command, commands, stroke},
     parts::{Dialog, Icon, Key, Problem, RequestId, confirm},
     thread::Markdown,
 };
@@ -38,7 +38,7 @@ fn write_view(inbox: Inbox, write: OutboxItem, behind: bool) -> AnyView {
         state if state.needs_a_person() => ("msg human stuck", format::clock(write.queued_at).into_any()),
         _ => ("msg human queued", waiting_view(inbox, &write, behind)),
     };
-    let resolve = write.state.needs_a_person().then(|| resolve_view(inbox, write.clone()));
+    let resolve = write.state.needs_a_person().then(|| resolve_view(inbox, write.clone(), behind));
     let body = match write.content {
         Some(text) => view! { <Markdown text /> }.into_any(),
         None => view! { <div class="markdown"><b>{write.kind.label()}</b></div> }.into_any(),
@@ -76,12 +76,12 @@ fn waiting_view(inbox: Inbox, write: &OutboxItem, behind: bool) -> AnyView {
         .into_any()
 }
 
-fn resolve_view(inbox: Inbox, write: OutboxItem) -> AnyView {
+fn resolve_view(inbox: Inbox, write: OutboxItem, behind: bool) -> AnyView {
     let (item, state, is_reply) = (write.id, write.state, write.kind == WriteKind::Reply);
     let (task, checked) = (Task::new(), RwSignal::new(false));
     let decide = move |decision| task.run(ResolveWrite { item, decision }, drop);
-    let check = move |_| task.run(ResolveWrite { item, decision: Decision::CheckAgain }, move |_| checked.set(true));
-    let discard = move |_| match is_reply {
+    let check = move || task.run(ResolveWrite { item, decision: Decision::CheckAgain }, move |_| checked.set(true));
+    let discard = move || match is_reply {
         // The write may change state, and this view go, while the question is open.
         true => confirm("Discard this reply?", "Its text is removed from this computer.", "Discard", move || {
             inbox.task.run(ResolveWrite { item, decision: Decision::Discard }, drop);
@@ -97,15 +97,18 @@ fn resolve_view(inbox: Inbox, write: OutboxItem) -> AnyView {
     let request = write.request_id.clone().map(|id| view! { <RequestId id /> });
     let doubt = if state == OutboxState::Unconfirmed { " It may have reached the visitor." } else { "" };
     let reason = write.reason.clone().unwrap_or_default() + doubt;
-    let first = match state {
-        OutboxState::Unconfirmed => {
-            Some(view! { <button class="btn small" on:click=check>"Check again"</button> }.into_any())
-        }
-        _ => is_reply.then(|| {
-            let edit = move |_| inbox.asking.set(Some(Asking::EditWrite(write.clone())));
-            view! { <button class="btn small" on:click=edit>"Edit"</button> }.into_any()
-        }),
+    let (thread, write) = (write.conversation, StoredValue::new(write));
+    let look = move || match state {
+        OutboxState::Unconfirmed => check(),
+        _ => inbox.asking.set(Some(Asking::EditWrite(write.get_value()))),
     };
+    let looking = if state == OutboxState::Unconfirmed { Some("Check again") } else { is_reply.then_some("Edit") };
+    let first = looking.map(|label| view! { <button class="btn small" on:click=move |_| look()>{label}</button> });
+    // The state comes first in each name, so that "send" in the palette still finds the composer's Send first.
+    let named = |label| format!("{}: {label}", state.label());
+    let others = [Command::new(named(send), move || decide(Decision::Send)), Command::new(named("Discard"), discard)];
+    let offered = looking.map(|label| Command::new(named(label), look)).into_iter().chain(others);
+    commands("Outbox", offered.map(|command| command.when(move || !behind && inbox.selected.get() == Some(thread))));
     view! {
         <div class="resolve">
             <div class="row wrap">
@@ -113,7 +116,7 @@ fn resolve_view(inbox: Inbox, write: OutboxItem) -> AnyView {
                 <b>{state.label()}</b>
                 {first}
                 <button class="btn small" on:click=move |_| decide(Decision::Send)>{send}</button>
-                <button class="btn small quiet" on:click=discard>"Discard"</button>
+                <button class="btn small quiet" on:click=move |_| discard()>"Discard"</button>
             </div>
             <p>{reason}{move || checked.get().then_some(" The conversation is being read again; if the reply is there, it will show as sent.")}</p>
             {request}

@@ -1,8 +1,10 @@
 //! The threads ticked for a bulk action: some rows, or everything that the view's query finds.
+//!
+//! Invariant: a thread that arrives after the selection was made is not part of it.
 
 use icondata_lu::{LuBot, LuChevronDown, LuCircleCheck, LuMoon, LuRotateCcw, LuTag, LuX};
 use leptos::prelude::*;
-use model::{CancelBulk, ConversationId, Selection, ThreadSummary, WriteKind, search::CountThreads};
+use model::{CancelBulk, ConversationId, ListSelected, Selection, ThreadSummary, WriteKind, search::CountThreads};
 
 use super::{
     rows::{Row, Rows},
@@ -11,15 +13,19 @@ use super::{
 };
 use crate::{
     app::app,
-    bridge::{live_when, set_if_changed},
+    bridge::{call, live_when, set_if_changed},
     format,
     parts::{Icon, Menu, MenuItem, ProgressBar, toast},
 };
 
-#[derive(Clone, PartialEq)]
-enum Picked {
-    Rows(Vec<Row>),
-    All,
+#[derive(Clone, Default, PartialEq)]
+struct Picked {
+    /// In the order they were ticked.
+    ids: Vec<ConversationId>,
+    /// They were taken all at once, so some may never have been on screen.
+    unseen: bool,
+    /// The whole view has been asked for, and its ids are not in yet.
+    asking: bool,
 }
 
 /// What an action applies to.
@@ -49,8 +55,8 @@ pub struct Picks {
 
 impl Picks {
     pub fn new(query: Memo<String>, rows: Rows) -> Self {
-        let picked = RwSignal::new(Picked::Rows(Vec::new()));
-        let any = Memo::new(move |_| *picked.read() != Picked::Rows(Vec::new()));
+        let picked = RwSignal::new(Picked::default());
+        let any = Memo::new(move |_| *picked.read() != Picked::default());
         let total = live_when(
             move |changed| TOPICS.iter().any(|&topic| changed.touches(topic)),
             move || any.get().then(|| CountThreads { queries: vec![query.get()] }),
@@ -59,61 +65,58 @@ impl Picks {
     }
 
     pub fn has(self, id: ConversationId) -> bool {
-        match &*self.picked.read() {
-            Picked::Rows(rows) => rows.iter().any(|row| row.id() == id),
-            Picked::All => true,
-        }
+        self.picked.with(|picked| picked.asking || picked.ids.contains(&id))
     }
 
-    pub fn is_all(self) -> bool {
-        *self.picked.read() == Picked::All
+    pub fn has_unseen(self) -> bool {
+        self.picked.read().unseen
     }
 
     fn total(self) -> Option<usize> {
         Some(*self.total.read().as_ref()?.first()? as usize)
     }
 
-    /// The ticked rows as they now stand. Unticking one of "all" leaves those that the list has loaded.
-    pub fn rows(self) -> Vec<Row> {
-        let shown = self.rows.shown.read();
-        match &*self.picked.read() {
-            Picked::Rows(rows) => {
-                rows.iter().map(|row| shown.iter().find(|it| it.id() == row.id()).unwrap_or(row).clone()).collect()
-            }
-            Picked::All => shown.clone(),
-        }
-    }
-
     /// With `range`, ticks every row from the one last ticked to this one.
     pub fn toggle(self, id: ConversationId, range: bool) {
-        let mut picked = self.rows();
-        let Some(index) = self.rows.index_of(id) else { return };
-        match picked.last().and_then(|last| self.rows.index_of(last.id())).filter(|_| range) {
-            None if self.has(id) => picked.retain(|row| row.id() != id),
+        let mut picked = self.picked.get();
+        let Some(index) = self.rows.index_of(id).filter(|_| !picked.asking) else { return };
+        match picked.ids.last().and_then(|&last| self.rows.index_of(last)).filter(|_| range) {
+            None if self.has(id) => picked.ids.retain(|&other| other != id),
             from => {
-                let from = from.unwrap_or(index);
-                let shown = self.rows.shown.read();
-                picked
-                    .extend(shown[from.min(index)..=from.max(index)].iter().filter(|row| !self.has(row.id())).cloned());
+                let (from, shown) = (from.unwrap_or(index), self.rows.shown.read());
+                let between = shown[from.min(index)..=from.max(index)].iter().map(Row::id);
+                picked.ids.extend(between.filter(|&id| !self.has(id)));
             }
         }
-        self.picked.set(Picked::Rows(picked));
-    }
-
-    pub fn all(self) {
-        self.picked.set(Picked::All);
+        picked.unseen &= !picked.ids.is_empty();
+        self.picked.set(picked);
     }
 
     pub fn clear(self) {
-        set_if_changed(self.picked, Picked::Rows(Vec::new()));
+        set_if_changed(self.picked, Picked::default());
     }
 
     pub fn targets(self) -> Option<Targets> {
-        let (threads, count) = match &*self.picked.read() {
-            Picked::Rows(rows) => (Selection::Ids(rows.iter().map(Row::id).collect()), rows.len()),
-            Picked::All => (Selection::Query(self.query.get()), self.total()?),
-        };
-        (count > 0).then_some(Targets { threads, count, open: None })
+        let ids = self.picked.read().ids.clone();
+        (!ids.is_empty()).then(|| Targets { count: ids.len(), threads: Selection::Ids(ids), open: None })
+    }
+}
+
+impl Inbox {
+    /// Ticks everything that the view's query finds now, loaded or not.
+    pub fn pick_all(self) {
+        let Picks { picked, query, .. } = self.picks;
+        let asked = query.get_untracked();
+        picked.set(Picked { asking: true, ..Picked::default() });
+        let listing = call(ListSelected(Selection::Query(asked.clone())));
+        self.task.spawn(async { Ok(listing.await) }, move |listed| match listed {
+            _ if !picked.read().asking || *query.read() != asked => {}
+            Ok(ids) => picked.set(Picked { unseen: !ids.is_empty(), ids, asking: false }),
+            Err(error) => {
+                self.picks.clear();
+                self.task.error.set(Some(error));
+            }
+        });
     }
 }
 
@@ -121,7 +124,7 @@ impl Picks {
 #[component]
 pub fn PicksHeader(inbox: Inbox) -> impl IntoView {
     let picks = inbox.picks;
-    let count = Memo::new(move |_| picks.targets().map_or(0, |targets| targets.count));
+    let count = Memo::new(move |_| picks.picked.read().ids.len());
     let write = move |kind: WriteKind, icon, keys| {
         view! { <MenuItem on_select=move || inbox.write(kind) icon keys disabled=app().read_only.get()>{kind.label()}</MenuItem> }
     };
@@ -129,10 +132,10 @@ pub fn PicksHeader(inbox: Inbox) -> impl IntoView {
         <button class="btn icon quiet" aria-label="Clear the selection" title="Clear the selection" on:click=move |_| picks.clear()>
             <Icon icon=LuX />
         </button>
-        <h2 class="grow cut picks-count" role="status">{move || format!("{} selected", format::number(count.get()))}</h2>
+        <h2 class="grow cut picks-count" role="status">{move || if count.get() == 0 { "Selecting…".into() } else { format!("{} selected", format::number(count.get())) }}</h2>
         {move || {
             let total = picks.total().filter(|&total| total > count.get())?;
-            Some(view! { <button class="btn small quiet" on:click=move |_| picks.all()>{format!("All {}", format::number(total))}</button> })
+            Some(view! { <button class="btn small quiet" on:click=move |_| inbox.pick_all()>{format!("All {}", format::number(total))}</button> })
         }}
         <Menu label="Actions for the selection" button=|| view! { "Actions"<Icon icon=LuChevronDown class="s" /> } class="btn small">
             {write(WriteKind::Close, LuCircleCheck, "e")}

@@ -56,7 +56,7 @@ fn link(inbox: Inbox, listed: Listed) -> impl IntoView {
     let count = Memo::new(move |_| inbox.views.count(&query.read_value()));
     let stuck = Memo::new(move |_| {
         let counts = (*query.read_value() == OUTBOX).then(|| app().status.read().outbox);
-        counts.is_some_and(|counts| counts.unconfirmed + counts.held + counts.failed > 0)
+        counts.is_some_and(|counts| counts.stuck() > 0)
     });
     view! {
         <button class="view" class:on=current aria-current=move || current.get().then_some("true") on:click=move |_| inbox.show_view(&query.get_value())>

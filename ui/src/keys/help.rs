@@ -24,7 +24,7 @@ pub fn Help(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
     let sections = groups.into_iter().map(section).collect_view();
     view! {
         <Dialog title="Keys" class="key-list" on_close>
-            <p class="sm dim">"Single keys work outside text fields; Esc leaves a field."</p>
+            <p class="sm dim">"Single keys work outside text fields; Esc leaves a field. While a toast shows, Z undoes and O opens."</p>
             <div class="key-groups" tabindex="0" role="group" aria-label="Keys of this screen">{sections}</div>
         </Dialog>
     }

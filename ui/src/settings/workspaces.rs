@@ -2,7 +2,7 @@
 
 use icondata_lu::LuPlus;
 use leptos::prelude::*;
-use model::{GetStatus, OutboxCounts, RemoveWorkspace, Source, WorkspaceInfo, WorkspaceName};
+use model::{GetStatus, RemoveWorkspace, Source, WorkspaceInfo, WorkspaceName};
 
 use crate::{
     app::app,
@@ -67,8 +67,7 @@ fn ask_to_remove(task: Task, WorkspaceInfo { name, source }: WorkspaceInfo) {
     let status = call_in(Some(name.clone()), GetStatus);
     // A workspace whose store cannot be read can still be removed.
     task.spawn(async { Ok(status.await.unwrap_or_default().outbox) }, move |outbox| {
-        let OutboxCounts { queued, unconfirmed, held, failed, .. } = outbox;
-        let unsent = match queued + unconfirmed + held + failed {
+        let unsent = match outbox.total() {
             0 => String::new(),
             count => format!(" Its outbox holds {} that will never be sent.", format::count(count, "item")),
         };

@@ -16,7 +16,7 @@ pub(crate) fn register(table: &mut Table) {
     table.add::<GetDeskSettings>().add::<SetDeskSettings>().add::<CancelJob>();
     table.add::<CheckConnection>().add::<Connect>().add::<ReplaceKey>();
     table.add::<GetThread>().add::<ListVisitorThreads>().add::<EraseDeleted>();
-    table.add::<MarkRead>().add::<Snooze>().add::<Dismiss>().add::<RestoreMarks>();
+    table.add::<ListSelected>().add::<MarkRead>().add::<Snooze>().add::<Dismiss>().add::<RestoreMarks>();
     table.add::<QueueReply>().add::<QueueWrite>().add::<QueueBulk>().add::<CancelBulk>().add::<UndoWrites>();
     table.add::<inbox::SendDraft>().add::<QueueEach>().add::<Deliver>().add::<ListOutbox>().add::<ResolveWrite>();
     table.add::<GetStatus>().add::<ViewThread>().add::<RefreshThread>().add::<RetryNow>();

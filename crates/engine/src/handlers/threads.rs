@@ -1,8 +1,8 @@
 //! Reading a thread, and a manager's marks on it.
 
 use model::{
-    Dismiss, EarlierMark, EraseDeleted, Error, GetThread, ListVisitorThreads, MarkRead, RestoreMarks, Result, Snooze,
-    Thread, ThreadSummary, Time,
+    ConversationId, Dismiss, EarlierMark, EraseDeleted, Error, GetThread, ListSelected, ListVisitorThreads, MarkRead,
+    RestoreMarks, Result, Snooze, Thread, ThreadSummary, Time,
 };
 
 use crate::{Context, Handle};
@@ -53,6 +53,12 @@ impl Handle for Dismiss {
         context
             .write(move |tx| tx.selected(&self.threads, Time::now())?.into_iter().map(|id| tx.dismiss(id)).collect())
             .await
+    }
+}
+
+impl Handle for ListSelected {
+    async fn handle(self, context: &Context) -> Result<Vec<ConversationId>> {
+        context.read(move |db| db.selected(&self.0, Time::now())).await
     }
 }
 

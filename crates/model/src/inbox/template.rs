@@ -37,6 +37,11 @@ pub fn first_placeholder(text: &str) -> Option<Range<usize>> {
     placeholders(text).next()
 }
 
+/// The placeholders that [`fill`] leaves for the writer.
+pub fn blanks(text: &str, conversation: &Conversation) -> impl Iterator<Item = Range<usize>> {
+    placeholders(text).filter(|place| value_of(&text[place.start + 2..place.end - 2], conversation).is_none())
+}
+
 /// Replaces each variable with the visitor's own value, or else its fallback. Other placeholders stay.
 pub fn fill(text: &str, conversation: &Conversation) -> String {
     let (mut filled, mut at) = (String::new(), 0);

@@ -11,7 +11,7 @@ use icondata_lu::{LuBookmark, LuChevronDown, LuCircleCheck, LuPencil};
 use leptos::{ev, html, prelude::*};
 use model::{
     MAX_CONTENT_CHARS,
-    inbox::{DraftKind, SavedReply},
+    inbox::{DraftKind, SavedReply, blanks},
 };
 
 pub use self::drafts::Drafts;
@@ -50,6 +50,17 @@ impl Writer {
 }
 
 impl Inbox {
+    /// Selects the first blank of the reply that begins at or after the byte `from`. Tells whether there was one.
+    fn select_blank(self, from: usize) -> bool {
+        let (Some(field), Some(thread)) = (self.writer.field.get_untracked(), self.current.get_untracked()) else {
+            return false;
+        };
+        let (text, is_reply) = (field.value(), self.writer.kind.get_untracked() == DraftKind::Reply);
+        let blank = blanks(&text, &thread.conversation).find(|blank| is_reply && blank.start >= from);
+        let units = |at: usize| text[..at].encode_utf16().count() as u32;
+        blank.map(|blank| (field.focus(), field.set_selection_range(units(blank.start), units(blank.end)))).is_some()
+    }
+
     /// Puts a text at the end of the open thread's reply, and the caret after it.
     pub fn add_to_reply(self, text: &str) {
         let Some(thread) = self.current.get_untracked() else { return };

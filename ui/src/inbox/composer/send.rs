@@ -95,7 +95,10 @@ impl Sender {
         let settings = self.settings.get().unwrap_or_default();
         let content = match settings.outgoing(&draft.text, &thread.conversation) {
             Ok(content) => content,
-            Err(error) => return self.error.set(Some(error)),
+            Err(error) => {
+                inbox.select_blank(0);
+                return self.error.set(Some(error));
+            }
         };
         if !settings.told_of_owner && self.settings.read().is_some() {
             drop(call(SetComposerSettings(ComposerSettings { told_of_owner: true, ..settings })));

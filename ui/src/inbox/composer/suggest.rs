@@ -102,11 +102,14 @@ impl Suggestions {
         Some(())
     }
 
-    /// Tells whether the key was the list's.
+    /// Tells whether the key was the list's, or led to a blank.
     pub fn take_key(self, keys: &str) -> bool {
         let count = self.found.read().len();
         match keys {
             "Escape" if self.typed.read().is_some() => self.close(),
+            "Tab" if count == 0 => {
+                return self.field().is_some_and(|field| self.inbox.select_blank(around_caret(&field).0.len()));
+            }
             _ if count == 0 => return false,
             "ArrowDown" => self.active.update(|active| *active = (*active + 1) % count),
             "ArrowUp" => self.active.update(|active| *active = (*active + count - 1) % count),

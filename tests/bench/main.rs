@@ -10,11 +10,12 @@ mod postgres;
 mod scenarios;
 mod search;
 mod startup;
+mod wide;
 mod window;
 
 use crate::archive::Archives;
 
-const PARTS: [&str; 7] = ["sync", "archive", "search", "notmuch", "scenarios", "startup", "window"];
+const PARTS: [&str; 8] = ["sync", "archive", "search", "notmuch", "scenarios", "startup", "window", "wide"];
 
 #[tokio::main]
 async fn main() {
@@ -33,6 +34,7 @@ async fn main() {
             "notmuch" => search::beside_notmuch(&mut archives),
             "scenarios" => scenarios::run(),
             "startup" => startup::run(&mut archives),
+            "wide" => wide::run().await,
             _ => window::run(&mut archives).await,
         }
     }

@@ -160,6 +160,8 @@ fn one_of<T: Clone>(table: &[(&str, T)], value: &str, filter: fn(T) -> Filter) -
 }
 
 fn origin(value: &str) -> Filter {
+    // A quotation mark that is never closed is no part of it, nor is the `#` that `narrowed` puts in its place.
+    let value = value.trim_start_matches(|c| c == '#' || super::parse::is_quote(c));
     Filter::Origin(if matches!(value, "api" | "public-api") { Origin::PublicApi } else { value.into() })
 }
 

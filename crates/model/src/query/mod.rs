@@ -253,13 +253,15 @@ mod tests {
     fn narrowing_cannot_be_swallowed() {
         assert_eq!(read(&narrowed("\"lone OR", "tag:\"a b\"")), "lone* or* Tag(\"a b\")");
         assert_eq!(narrowed("", "is:open"), "is:open");
+        assert_eq!(read("origin:“email"), "Origin(Email)");
+        assert_eq!(read(&narrowed("origin:“email", "is:open")), "Origin(Email) Is(Open)");
     }
 
     proptest::proptest! {
         #![proptest_config(ProptestConfig { cases: 2_000, rng_seed: RngSeed::Fixed(4), ..ProptestConfig::default() })]
 
         #[test]
-        fn narrowing_only_adds_a_clause(text in "( | OR |\"|-|\\*|a|b|tag:|from:|is:open){0,8}") {
+        fn narrowing_only_adds_a_clause(text in "( | OR |\"|-|\\*|a|b|tag:|from:|origin:|is:open){0,8}") {
             let more = "tag:\"a b\"";
             proptest::prop_assert_eq!(read(&narrowed(&text, more)), format!("{} {}", read(&text), read(more)).trim().to_owned());
         }

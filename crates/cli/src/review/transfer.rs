@@ -93,7 +93,7 @@ impl Command {
                 session.print(&synced, || "Ready: the range is saved, and reads with no network.".into())?;
             }
             Self::Forget { visitor, yes } => {
-                let forgotten = session.call(ForgetVisitor { visitor, dry_run: !yes }).await?;
+                let forgotten = session.call_with_progress("Erasing", ForgetVisitor { visitor, dry_run: !yes }).await?;
                 if !yes {
                     return Err(Error::invalid(format!(
                         "This would erase {}, for good. Add --yes to do it.",

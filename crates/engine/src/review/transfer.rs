@@ -49,9 +49,11 @@ impl Handle for Import {
 impl Handle for ForgetVisitor {
     async fn handle(self, context: &Context) -> Result<Forgotten> {
         let (workspace, erases) = (context.workspace()?, !self.dry_run);
-        let store = workspace.store().clone();
+        let (store, job) = (workspace.store().clone(), context.job::<Self>());
+        job.progress(0, Some(2));
         let forgotten = blocking(move || Ok(review::forget(&store, &self, Time::now())?)).await?;
         if erases {
+            job.progress(1, Some(2));
             crate::upkeep::replace_backups(&workspace).await?;
         }
         Ok(forgotten)

@@ -74,7 +74,10 @@ pub fn read<C>(file: impl Read, columns: impl Fn(&[String]) -> Option<C>) -> Res
     let separator = if header.cells.len() == 1 { 0 } else { separator };
     let body = rows(&text, separator).filter(|row| row.line > header.line && row.width() > 0);
     let (mut rows, mut cells) = (Vec::new(), 0);
-    for row in body {
+    for mut row in body {
+        // A spreadsheet may pad every row with thousands of empty cells.
+        row.cells.truncate(row.width());
+        row.cells.shrink_to_fit();
         cells += row.cells.len();
         if cells > MOST_CELLS + 1 {
             return Err(Unreadable::TooManyCells);
@@ -92,7 +95,7 @@ pub fn read<C>(file: impl Read, columns: impl Fn(&[String]) -> Option<C>) -> Res
         return Err(Unreadable::Row { line: row.line, cause });
     }
     // Joined files repeat the header, and one copied from a chat ends with its code fence.
-    rows.retain(|row| row.cells != header.cells && row.cells != ["```"]);
+    rows.retain(|row| row.cells != header.cells[..header.width()] && row.cells != ["```"]);
     Ok(Sheet { header, columns, rows })
 }
 

@@ -88,8 +88,9 @@ fn what_would_swell_in_memory_is_refused_in_few_words() {
     let refusal = |csv: String, steps: &str| with_rows(csv.as_bytes(), steps).mistakes[0].message.clone();
     let many_uses = format!("say: '{}'", "{{q}}".repeat(2000));
     assert!(refusal(format!("q\n{}", "a".repeat(100_000)), &many_uses).contains("128 MB"));
-    assert!(refusal(format!("q,r\na{}", ",".repeat(20_000)), "say: '{{q}}'").contains("spreadsheet has columns"));
-    let wide = format!("q,r\n{}", format!("a{}\n", ",".repeat(9_999)).repeat(201));
+    assert!(refusal(format!("q,r\n{}", "a,".repeat(20_000)), "say: '{{q}}'").contains("spreadsheet has columns"));
+    let wide = format!("q,r\n{}", format!("a{}b\n", ",".repeat(9_999)).repeat(201));
+    assert_eq!(with_rows(wide.replace('b', "").as_bytes(), "say: '{{q}}'").cases.len(), 201);
     assert!(refusal(wide, "say: '{{q}}'").contains("2000000 cells"));
 }
 

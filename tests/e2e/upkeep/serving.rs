@@ -1,8 +1,10 @@
-use e2e::Home;
+use std::fs::File;
+
+use e2e::{Home, wait_until};
 use sandbox::{ActionShape, Command, Remote, Settings, Snapshot, Thread};
 use serde_json::json;
 
-use super::told;
+use super::{holds, told, workspace_folder};
 
 #[tokio::test]
 async fn flags_set_switches_and_faults_and_a_loaded_file_replaces_the_shop() {
@@ -50,7 +52,22 @@ fn the_sandbox_workspace_starts_anew_when_its_servers_file_is_damaged() {
     let home = Home::new();
     home.json(&["workspaces", "sandbox"]);
     home.json(&["doctor"]);
-    std::fs::write(super::workspace_folder(&home).join("sandbox.db"), [7; 8192]).unwrap();
+    std::fs::write(workspace_folder(&home).join("sandbox.db"), [7; 8192]).unwrap();
     assert!(home.json(&["doctor"]).iter().all(|check| check["health"] == "ok"));
-    assert!(super::workspace_folder(&home).join("sandbox.damaged").exists());
+    assert!(workspace_folder(&home).join("sandbox.damaged").exists());
+}
+
+#[test]
+fn an_edit_that_breaks_the_answers_is_told_and_so_is_its_mending() {
+    let home = Home::new();
+    let [answers, out, said] = ["answers.yaml", "out", "said"].map(|name| home.files().join(name));
+    let mut command = home.command(&["sandbox", "--empty", "--answers", "answers.yaml"]);
+    command.stdout(File::create(&out).unwrap()).stderr(File::create(&said).unwrap());
+    let mut running = command.spawn().unwrap();
+    wait_until("the sandbox", || holds(&out, "running"));
+    for (yaml, told) in [("greting: Hi", "greting"), ("greeting: Hi", "edited answers are in use")] {
+        std::fs::write(&answers, yaml).unwrap();
+        wait_until(told, || holds(&said, told));
+    }
+    running.kill().and_then(|()| running.wait()).unwrap();
 }

@@ -2,10 +2,10 @@
 
 mod flags;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use engine::sandbox::explain;
-use sandbox::{FAULT_SYNTAX, Fault, ORDERS_PATH, Options, Sandbox};
+use sandbox::{FAULT_SYNTAX, Fault, ORDERS_PATH, Options, Sandbox, Snapshot};
 use serde_json::json;
 
 use self::flags::SettingFlags;
@@ -47,8 +47,9 @@ pub struct Serve {
 impl Command {
     pub async fn run(self, session: &Session) -> Outcome {
         let Self::Sandbox(serve) = self;
-        let port = serve.port;
+        let (port, has_answers_file) = (serve.port, serve.answers.is_some());
         let sandbox = serve.prepare().map_err(explain)?;
+        let known = sandbox.snapshot();
         let server = sandbox.serve(port).map_err(explain)?;
         let (base_url, agent, api_key) = (&server.base_url, sandbox.agent(), sandbox.api_key());
         let (secret, orders_token) = (sandbox.identity_secret(), sandbox.orders_token());
@@ -73,8 +74,25 @@ impl Command {
                  LOOPDESK_API_KEY={api_key} loopdesk connect Local --agent {agent} --base-url {base_url}"
             )
         })?;
-        terminal::interrupted().await;
-        DONE
+        tokio::select! {
+            () = terminal::interrupted() => DONE,
+            never = tell_of_edits(&sandbox, known), if has_answers_file => never,
+        }
+    }
+}
+
+/// Without this, a test could pass on the earlier answers while its author believes the new ones in use.
+async fn tell_of_edits(sandbox: &Sandbox, mut known: Snapshot) -> Outcome {
+    loop {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let latest = sandbox.snapshot();
+        if (&latest.answers, &latest.answers_problem) != (&known.answers, &known.answers_problem) {
+            terminal::tell(&match &latest.answers_problem {
+                Some(problem) => format!("warning: {problem}. The earlier answers stay in use."),
+                None => "The edited answers are in use.".into(),
+            });
+        }
+        known = latest;
     }
 }
 

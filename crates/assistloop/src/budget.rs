@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use crate::Time;
 
 const WINDOW: Duration = Duration::from_secs(60);
-const WINDOW_WITH_TRANSIT: Duration = Duration::from_secs(62);
+const TRANSIT: Duration = Duration::from_secs(2);
+const WINDOW_WITH_TRANSIT: Duration = WINDOW.saturating_add(TRANSIT);
 /// Under a higher limit than this no burst of ours comes near it, and requests are only counted.
 const MOST_REMEMBERED: u32 = 2000;
 const BACKGROUND_SHARE: f64 = 0.9;
@@ -105,6 +106,11 @@ impl Ledger {
         self.0[permit.budget as usize].observe(permit, headers, now);
     }
 
+    /// Takes back a request that never left, so that time spent offline leaves the budget whole.
+    pub fn refund(&mut self, permit: &Permit) {
+        self.0[permit.budget as usize].refund(permit);
+    }
+
     /// The time between background requests that have the budget to themselves.
     pub fn background_gap(&self, budget: Budget) -> Duration {
         WINDOW.div_f64(self.0[budget as usize].pace().max(1.0))
@@ -191,6 +197,18 @@ impl Window {
         self.permits
     }
 
+    fn refund(&mut self, permit: &Permit) {
+        if let Some(place) = self.recent.iter().rposition(|&sent| sent == permit.at.micros()) {
+            self.recent.remove(place);
+        }
+        if permit.at >= self.opened && self.own > 0 {
+            (self.used, self.own) = (self.used.saturating_sub(1), self.own - 1);
+            if self.used == 0 {
+                self.opened = Time::default();
+            }
+        }
+    }
+
     fn observe(&mut self, permit: &Permit, headers: RateHeaders, now: Time) {
         self.limit = headers.limit.filter(|&limit| limit > 0).unwrap_or(self.limit);
         if headers.refused {
@@ -214,6 +232,9 @@ impl Window {
         if reset.is_some() && !self.reckoned {
             self.own = sent_since.saturating_add(1);
         }
+        // What a proxy answered in an outage was never counted. Only our latest requests may still be.
+        let latest = self.recent.iter().filter(|&&sent| sent > (permit.at - TRANSIT).micros()).count();
+        self.own = self.own.min(used.saturating_add(sent_since.max(latest as u32)));
         if reset.is_some() || self.reckoned {
             // No header gives the window's age. Assume that what we cannot account for was used at the pace.
             let share = f64::from(used.saturating_sub(self.own)) / self.pace();

@@ -157,6 +157,8 @@ impl Client {
             let headers = reply::rate_headers(response);
             self.limiter.with_ledger(&mut |ledger| ledger.observe(&permit, headers, now));
             self.note_skew(reply::server_time(response), sent, now);
+        } else if response.as_ref().is_err_and(|error| error.kind == ApiErrorKind::Unreachable) {
+            self.limiter.with_ledger(&mut |ledger| ledger.refund(&permit));
         }
         if let Some(observer) = &self.observer {
             let (endpoint, body, took) = (call.endpoint, call.body.as_ref(), now.since(sent));

@@ -110,3 +110,15 @@ fn a_clock_set_back_does_not_stop_requests() {
     ledger.observe(&permit, RateHeaders { refused: true, ..RateHeaders::default() }, START);
     assert!(ledger.take(Budget::Read, Priority::Urgent, START.plus_seconds(-600)).is_ok());
 }
+
+#[test]
+fn requests_that_a_proxy_answered_are_not_held_against_the_budget_once_the_server_is_back() {
+    let mut ledger = Ledger::default();
+    for second in 0..50 {
+        let now = START.plus_seconds(second);
+        let permit = ledger.take(Budget::Read, Priority::Background, now).unwrap();
+        let back = RateHeaders { limit: Some(120), remaining: Some(119), ..RateHeaders::default() };
+        ledger.observe(&permit, if second == 49 { back } else { RateHeaders::default() }, now);
+    }
+    assert!(ledger.ready_at(Budget::Read, Priority::Background, START.plus_seconds(49)) <= START.plus_seconds(51));
+}

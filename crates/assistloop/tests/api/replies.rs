@@ -81,4 +81,6 @@ async fn a_closed_port_is_unreachable_and_a_silent_one_is_no_answer() {
     tokio::time::resume();
     drop(listener);
     assert_eq!(client.call(&call, Urgent).await.unwrap_err().kind, Unreachable);
+    let usage = client.ledger().usage(assistloop::Budget::Read, client.clock().now());
+    assert_eq!(usage.used, 1, "only the request that left is counted");
 }

@@ -2,6 +2,7 @@
 
 mod notification;
 mod preferences;
+mod setbacks;
 mod system;
 
-pub use self::{notification::*, preferences::*, system::*};
+pub use self::{notification::*, preferences::*, setbacks::*, system::*};

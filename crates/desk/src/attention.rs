@@ -108,12 +108,23 @@ impl Desk {
             || in_a_lull && (self.planner.health.polls_are_failing() || !unread.any(|thread| thread.standing.stale))
     }
 
+    fn is_overdue(&self, since: Time, now: Time) -> bool {
+        let waited = self.settings.waited(since, now.plus_seconds(self.skew_seconds), &TimeZone::system());
+        self.settings.urgency(waited) == Urgency::Red
+    }
+
+    /// A wait that this desk brought on by a take-over or a reopening has no alert, but can still turn red.
+    pub fn await_reminder(&self, id: ConversationId, now: Time) -> Result<()> {
+        self.store.write(|tx| match tx.summary(id)?.and_then(|thread| thread.waiting_since) {
+            Some(since) if !self.is_overdue(since, now) => tx.allow_reminder(id),
+            _ => Ok(()),
+        })
+    }
+
     fn due_for(&mut self, candidate: &Candidate, session: Stamp, catching_up: bool, now: Time) -> Option<Due> {
         let id = candidate.id;
         let thread = self.planner.roster.get(id)?;
-        let server_now = now.plus_seconds(self.skew_seconds);
-        let waited = candidate.wait.map(|(_, since)| self.settings.waited(since, server_now, &TimeZone::system()));
-        let overdue = waited.is_some_and(|waited| self.settings.urgency(waited) == Urgency::Red);
+        let overdue = candidate.wait.is_some_and(|(_, since)| self.is_overdue(since, now));
         let ends_snooze = candidate.snoozed_until.is_some();
         if candidate.snoozed_until.is_some_and(|until| now < until && !candidate.snooze_broken) {
             return None;

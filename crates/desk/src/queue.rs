@@ -95,6 +95,18 @@ pub fn undo(tx: &Tx<'_>, items: &[OutboxId], now: Time) -> Result<()> {
     Ok(())
 }
 
+/// What was to follow a reply took it for sent, and must not leave the visitor unanswered without a person's look.
+fn discard(tx: &Tx<'_>, write: &OutboxItem) -> Result<()> {
+    let next = tx.unsent_on(write.conversation)?.into_iter().find(|next| next.id > write.id);
+    let ends_it = |next: &OutboxItem| {
+        next.state == OutboxState::Queued && matches!(next.kind, WriteKind::Close | WriteKind::HandBack)
+    };
+    if let Some(next) = next.filter(|next| write.kind == WriteKind::Reply && ends_it(next)) {
+        tx.mark_unsent(&next, OutboxState::Held, &Error::failed("The reply before it was discarded."), false)?;
+    }
+    tx.discard(write.id)
+}
+
 /// Gives the write as it now stands, or as it stood if it was discarded.
 pub fn resolve(tx: &Tx<'_>, request: &ResolveWrite, now: Time) -> Result<OutboxItem> {
     let id = request.item;
@@ -103,7 +115,7 @@ pub fn resolve(tx: &Tx<'_>, request: &ResolveWrite, now: Time) -> Result<OutboxI
         (Decision::CheckAgain, _) | (Decision::Send, OutboxState::Sending | OutboxState::Sent) => {}
         (_, OutboxState::Sending) => return refuse("It is being sent right now. Wait for the outcome."),
         (_, OutboxState::Sent) => return refuse("It has already been sent."),
-        (Decision::Discard, _) => tx.discard(id)?,
+        (Decision::Discard, _) => discard(tx, &write.item)?,
         (Decision::Send, _) => tx.approve(&write.item, None, now)?,
         (Decision::Edit(_), _) if write.item.kind != WriteKind::Reply => {
             return refuse("Only a reply has a text to edit.");

@@ -53,7 +53,11 @@ impl Reporter {
 
 /// By the rate so far, once there is enough of it to go by; until then, by the rate that the limit allows.
 fn seconds_left(left: u32, (done, took): (u32, Duration), ledger: &Ledger) -> u32 {
-    let each = if done >= 20 { took.as_secs_f64() / f64::from(done) } else { seconds_per_poll(ledger) };
+    let each = if done >= 20 || done > 0 && took.as_secs() >= 10 {
+        took.as_secs_f64() / f64::from(done)
+    } else {
+        seconds_per_poll(ledger)
+    };
     (f64::from(left) * each).ceil() as u32
 }
 

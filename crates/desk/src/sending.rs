@@ -146,6 +146,10 @@ impl Desk {
             }
         }
         match answer.as_ref().err() {
+            None if matches!(write.kind, WriteKind::TakeOver | WriteKind::Reopen) => {
+                self.await_reminder(id, now)?;
+                self.note_outcome(Budget::Write, None, sent, now);
+            }
             None => self.note_outcome(Budget::Write, None, sent, now),
             // The thread is not as the cache has it.
             Some(error) if matches!(error.kind, ApiErrorKind::NotFound | ApiErrorKind::ConversationClosed) => {

@@ -41,7 +41,7 @@ pub struct Dismiss {
 #[serde(rename_all = "snake_case")]
 pub enum EarlierMark {
     Snooze { id: ConversationId, until: Option<Time>, message_count: Option<u32> },
-    Dismissal { id: ConversationId, message_count: Option<u32> },
+    Dismissal { id: ConversationId, message_count: Option<u32>, reminded: bool },
 }
 
 /// Undoes a snooze or a dismissal.

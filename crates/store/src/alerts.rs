@@ -89,6 +89,11 @@ impl Tx<'_> {
         self.mark(id, assignments, (Sql(id), overdue, Sql(server_now)))
     }
 
+    /// Lets a wait that needed no alert have its reminder all the same.
+    pub fn allow_reminder(&self, id: ConversationId) -> Result<()> {
+        self.mark(id, "reminded = 0", [Sql(id)])
+    }
+
     pub fn add_alert(&self, threads: &[(ConversationId, AlertKind)], summary: bool, now: Time) -> Result<()> {
         self.run("INSERT INTO alerts (at, summary, threads) VALUES (?, ?, ?)", (Sql(now), summary, Json(threads)))?;
         self.announce(Topic::Alerts);

@@ -32,10 +32,10 @@ impl Tx<'_> {
     }
 
     pub fn dismiss(&self, id: ConversationId) -> Result<EarlierMark> {
-        let sql = "SELECT dismissed_count FROM marks WHERE conversation = ?";
-        let message_count = self.first(sql, [Sql(id)], |row| row.get(0))?.flatten();
+        let sql = "SELECT dismissed_count, reminded FROM marks WHERE conversation = ?";
+        let (message_count, reminded) = self.first(sql, [Sql(id)], |row| row.try_into())?.unwrap_or_default();
         self.mark(id, &format!("dismissed_count = {MESSAGE_COUNT}"), [Sql(id)])?;
-        Ok(EarlierMark::Dismissal { id, message_count })
+        Ok(EarlierMark::Dismissal { id, message_count, reminded })
     }
 
     pub fn restore_mark(&self, mark: EarlierMark) -> Result<()> {
@@ -44,10 +44,10 @@ impl Tx<'_> {
                 self.mark(id, "snoozed_until = ?2, snoozed_count = ?3", (Sql(id), Sql(until), message_count))
             }
             // The person brought the wait back themselves, so it needs no alert.
-            EarlierMark::Dismissal { id, message_count } => self.mark(
+            EarlierMark::Dismissal { id, message_count, reminded } => self.mark(
                 id,
-                "dismissed_count = ?2, alerted = 1, alerted_at = NULL, alerted_count = NULL, reminded = 1",
-                (Sql(id), message_count),
+                "dismissed_count = ?2, alerted = 1, alerted_at = NULL, alerted_count = NULL, reminded = ?3",
+                (Sql(id), message_count, reminded),
             ),
         }
     }

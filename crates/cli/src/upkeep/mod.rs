@@ -81,7 +81,7 @@ impl Command {
 }
 
 async fn doctor(session: &Session, probe: Option<Probe>) -> Outcome {
-    let checkups = session.call(Doctor).await?;
+    let checkups = session.call_with_progress("Checking", Doctor).await?;
     for checkup in &checkups {
         session.print(checkup, || format!("{:<8} {:<9} {}", checkup.health.word(), checkup.check, checkup.detail))?;
     }

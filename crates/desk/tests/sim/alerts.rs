@@ -235,3 +235,38 @@ fn a_handoff_is_found_on_a_long_list_when_another_thread_leaves_it_in_the_same_s
         assert_eq!(office.server.answered_with(429), 0);
     });
 }
+
+#[test]
+fn a_wait_brought_back_by_an_undo_has_no_second_alert_and_still_turns_red() {
+    simulate(async {
+        let (mut office, [closed, dismissed]) =
+            Office::with([NewThread::waiting("One"), NewThread::waiting("Two")]).await;
+        office.expect_state(office.write(closed, WriteKind::Close), OutboxState::Sent).await;
+        office.expect_state(office.write(closed, WriteKind::Reopen), OutboxState::Sent).await;
+        let earlier = office.desk.store.write(|tx| tx.dismiss(dismissed)).unwrap();
+        office.desk.store.write(|tx| tx.restore_mark(earlier)).unwrap();
+        pass(13.0 * 60.0).await;
+        assert_eq!(office.alerts(), []);
+        pass(70.0).await;
+        let alerts = office.alerts();
+        assert!(
+            alerts.len() == 2 && [closed, dismissed].iter().all(|&id| alerts.contains(&(false, vec![(id, Overdue)])))
+        );
+    });
+}
+
+#[test]
+fn time_spent_offline_costs_no_budget_so_a_handoff_alerts_soon_after_it_ends() {
+    simulate(async {
+        let (mut office, ids) = Office::with([(); 25].map(|()| answered())).await;
+        office.set_offline(true);
+        office.reply(ids[0], "Anything else?");
+        pass(65.0).await;
+        office.desk.start();
+        pass(20.0).await;
+        let id = office.world.add_old([(0, NewThread::waiting("Help"))])[0];
+        office.set_offline(false);
+        let alerted = || office.alerts().iter().any(|(_, threads)| threads.contains(&(id, Handoff)));
+        assert!(within(16.0, alerted).await.is_some());
+    });
+}

@@ -324,3 +324,16 @@ fn a_bulk_close_leaves_out_what_is_closed_or_about_to_be() {
         assert_eq!(items.iter().map(|&item| office.item(item).conversation).collect::<Vec<_>>(), [ids[2]]);
     });
 }
+
+#[test]
+fn discarding_a_reply_holds_the_close_that_was_to_follow_it() {
+    simulate(async {
+        let (office, [id]) = Office::with([waiting()]).await;
+        office.server.inject(once(FaultKind::Cut));
+        let (reply, close) = (office.reply(id, "Done"), office.write(id, WriteKind::Close));
+        office.expect_state(reply, Unconfirmed).await;
+        office.decide(reply, Decision::Discard);
+        pass(10.0).await;
+        assert_eq!((office.item(close).state, office.server.requests_to(Endpoint::Update)), (Held, 0));
+    });
+}

@@ -41,7 +41,8 @@ impl Report {
 
 impl Handle for Doctor {
     async fn handle(self, context: &Context) -> Result<Vec<Checkup>> {
-        let mut report = Report::default();
+        let (mut report, job) = (Report::default(), context.job::<Self>());
+        job.progress(0, Some(2));
         let workspace = match checked_workspace(context).await {
             Err(error) if error.kind == ErrorKind::Invalid => return Err(error),
             opened => report.passed("Store", opened),
@@ -49,8 +50,10 @@ impl Handle for Doctor {
         let Some(workspace) = workspace else { return Ok(report.0) };
         let stored = check_storage(context, &workspace, &mut report).await;
         report.passed("Store", stored);
+        job.progress(1, Some(2));
         if workspace.info().source != Source::Archive {
-            check_server(&workspace, &mut report).await;
+            let checked = job.token().run_until_cancelled(check_server(&workspace, &mut report)).await;
+            checked.ok_or_else(Error::cancelled)?;
             check_webhooks(&workspace, &mut report).await;
         }
         Ok(report.0)

@@ -141,6 +141,8 @@ pub(crate) fn connect(path: &Path) -> Result<Connection> {
 fn configure(connection: Connection) -> Result<Connection> {
     connection.busy_timeout(BUSY_TIMEOUT)?;
     connection.set_prepared_statement_cache_capacity(96);
+    // Otherwise SQLite plans many statements anew for each set of values.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // Erased text is overwritten, and the log does not stay as large as the largest import.
     connection.execute_batch("PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 16777216")?;
     // A plain fsync there leaves the data in the drive's cache.

@@ -12,7 +12,11 @@ use std::{
 
 use rusqlite::Connection;
 
-use crate::{Result, Store, Tx, search::IndexWrite, upkeep::failed_on};
+use crate::{
+    Result, Store, Tx,
+    search::IndexWrite,
+    upkeep::{FirstBackup, failed_on},
+};
 
 /// Enough to keep the index's thread busy while a batch of threads is being stored.
 const QUEUED_ENTRIES: usize = 4096;
@@ -21,13 +25,12 @@ const FLUSH_EVERY: Duration = Duration::from_millis(250);
 const INDEX_TABLES: [&str; 3] = ["search_data", "search_idx", "search_docsize"];
 
 impl Store {
-    /// Makes the file at `path` from one transaction, which cannot search. After an error the file must be thrown away.
+    /// Makes an archive at `path`, and its first backup, from one transaction, which cannot search. After an error the file must be thrown away.
     ///
     /// A file takes one writer, so the index is made in a second one, on another thread, and moved over at the end.
     pub fn fill<T>(path: &Path, write: impl FnOnce(&Tx<'_>) -> Result<T>) -> Result<T> {
         let side = path.with_extension("index");
         let (mut tables, mut index) = (unjournaled(path)?, unjournaled(&side)?);
-        // Open for as long as SQLite has it: closing any handle on a file drops the process's locks on it.
         let file = File::options().write(true).open(path).map_err(failed_on(path))?;
         let (queue, queued) = mpsc::sync_channel(QUEUED_ENTRIES);
         let value = thread::scope(|threads| -> Result<T> {
@@ -46,9 +49,13 @@ impl Store {
                 Ok(transaction.commit()?)
             });
             let stored = Tx::commit(&mut tables, Some(queue), write);
+            let backup = stored.is_ok().then(|| FirstBackup::copy(&tables, path)).transpose()?.flatten();
+            let backing_up = threads.spawn(|| backup.map_or(Ok(()), FirstBackup::keep));
+            // Its error comes first, since it is then the cause of the other.
             finished(indexing)?;
             let (value, _) = stored?;
             take_index(&tables, &side)?;
+            finished(backing_up)?;
             drop(working);
             finished(flushing).map_err(failed_on(path))?;
             Ok(value)

@@ -17,7 +17,7 @@ const MIGRATIONS: &[M<'_>] = &[
         include_str!("qa/schema.sql"),
         include_str!("apps/schema.sql"),
     )),
-    M::up(include_str!("review/removals.sql")),
+    M::up(concat!(include_str!("review/removals.sql"), include_str!("search/words.sql"))),
 ];
 
 /// The tables that no sync can bring back.

@@ -2,12 +2,15 @@
 //!
 //! Invariant: the index, the query and the highlighter all cut text here, so they cannot disagree.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 /// Stands between two unspaced characters that the text keeps apart, so that `酒店` does not find `酒，店`.
 pub const GAP: &str = "·";
+
+/// None has a case or another form, so Unicode's tables, which are slow for them, need not be asked.
+const COMMON_IDEOGRAPHS: RangeInclusive<char> = '\u{4E00}'..='\u{9FFF}';
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Token<'a> {
@@ -29,6 +32,8 @@ pub fn tokenize(text: &str, each: impl FnMut(Token<'_>)) {
             cutter.letter(c.to_ascii_lowercase(), source);
         } else if c.is_ascii() {
             cutter.end_word();
+        } else if COMMON_IDEOGRAPHS.contains(&c) {
+            cutter.unspaced_character(c, source);
         } else if c.is_alphanumeric() {
             decompose_compatible(c, |part| part.to_lowercase().for_each(|part| cutter.fold(part, source.clone())));
         } else {

@@ -25,10 +25,9 @@ fn a_first_import_gives_the_same_store_as_one_into_an_empty_archive() {
     let path = first.path("new/store.db");
     let filled = review::import_as_new(&path, &[plain.path("in.jsonl")], plain.calendar.now, &mut |_, _| Ok(()));
     assert_eq!(filled.unwrap(), imported);
-    assert_eq!(fs::read_dir(first.path("new")).unwrap().count(), 1);
     first.store = Store::open(&path).unwrap();
 
-    let number = plain.find("refund")[0];
+    let (number, as_imported) = (plain.find("refund")[0], (plain.find("lukasz"), plain.count("")));
     for desk in [&plain, &first] {
         desk.note(number, "zeppelin");
         assert_eq!(desk.find("zep"), [number]);
@@ -39,4 +38,10 @@ fn a_first_import_gives_the_same_store_as_one_into_an_empty_archive() {
         assert_eq!((first.find(query), first.count(query)), (plain.find(query), plain.count(query)), "{query}");
         assert!(first.count(query) > 0);
     }
+
+    // The first backup has no index, and must give back a whole archive all the same.
+    first.store = Store::in_memory().unwrap();
+    fs::write(&path, "not a database at all").unwrap();
+    first.store = store::upkeep::open_or_rebuild(&path, first.calendar.now).unwrap().0;
+    assert_eq!((first.find("lukasz"), first.count("")), as_imported);
 }

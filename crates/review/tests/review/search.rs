@@ -162,3 +162,18 @@ fn the_most_filters_that_a_query_takes_are_within_sqlites_limits() {
     let request = model::search::ListThreads { query: "tag:a ".repeat(251), ..Default::default() };
     assert_eq!(desk.page(&request).unwrap_err().message, "A search takes 250 filters at most.");
 }
+
+#[test]
+fn a_beginning_finds_its_words_however_many_there_are() {
+    let texts: Vec<_> = (1..=12).map(|length| format!("v 𐐨 żółw{} zolv zolx", "é".repeat(length))).collect();
+    let threads: Vec<_> =
+        (1..).zip(&texts).map(|(number, text)| thread(number, "2026-11-01T10:00Z", &[text])).collect();
+    let desk = Desk::new(&threads);
+    for length in 0..=13 {
+        let beginning = format!("zolw{}", "e".repeat(length));
+        let found = 13 - length.max(1) as u32;
+        assert_eq!([desk.count(&beginning), desk.count(&format!("-{beginning}"))], [found, 12 - found], "{beginning}");
+        assert_eq!(desk.count(&format!("{beginning} role:visitor")), found, "{beginning}");
+    }
+    assert_eq!(desk.count("𐐩𐐩𐐩𐐩"), 0);
+}

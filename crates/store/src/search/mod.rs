@@ -5,6 +5,7 @@
 mod index;
 mod list;
 mod scope;
+mod words;
 
 pub(crate) use index::{IndexQueue, IndexWrite, reindex, unindex};
 pub use scope::Scope;

@@ -4,11 +4,14 @@
 
 use model::{
     Time,
-    query::{Calendar, Clause, Comparison, Day, Filter, Literal, Part, Phrase, Query, State, Term},
+    query::{Calendar, Clause, Comparison, Day, Filter, Literal, Part, Query, State, Term},
 };
 use rusqlite::{functions::FunctionFlags, types::Value};
 
-use super::index::{END, EVERY};
+use super::{
+    index::{END, EVERY},
+    words::quoted,
+};
 use crate::{Db, Result};
 
 /// Takes a thread's key out of its index entry's rowid. See schema.sql.
@@ -49,17 +52,19 @@ impl Scope {
         }
         let roles: Vec<_> = self.query.confined_to().iter().map(ToString::to_string).collect();
         let columns = if roles.is_empty() { String::new() } else { format!("{{{}}} : ", roles.join(" ")) };
-        Ok(Builder {
+        Builder {
+            db,
             calendar: &self.calendar,
             wants_tests: self.query.asks_for(State::Test),
             columns,
             params: Vec::new(),
         }
-        .build(&self.query))
+        .build(&self.query)
     }
 }
 
 struct Builder<'a> {
+    db: &'a Db<'a>,
     calendar: &'a Calendar,
     /// Nobody is kept waiting in a test thread, unless the query is about those.
     wants_tests: bool,
@@ -76,7 +81,7 @@ enum Test {
 }
 
 impl Builder<'_> {
-    fn build(mut self, query: &Query) -> Matching {
+    fn build(mut self, query: &Query) -> Result<Matching> {
         let (mut wanted, mut unwanted, mut conditions, mut rare) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         // A reply that failed because its thread was deleted must stay within reach.
         let wants_unsent = query.required().any(|filter| *filter == Filter::Has(Part::Unsent));
@@ -84,7 +89,8 @@ impl Builder<'_> {
             conditions.push("+t.deleted_at IS NULL".to_owned());
         }
         for Clause(literals) in &query.clauses {
-            let tests: Vec<_> = literals.iter().map(|literal| (literal.negated, self.test(&literal.term))).collect();
+            let tests = literals.iter().map(|literal| Ok((literal.negated, self.test(&literal.term)?)));
+            let tests = tests.collect::<Result<Vec<_>>>()?;
             let in_index = |(negated, test): &(bool, Test)| match test {
                 Test::Index(text) if *negated => Some(format!("(\"{EVERY}\" NOT {text})")),
                 Test::Index(text) => Some(text.clone()),
@@ -114,7 +120,7 @@ impl Builder<'_> {
             }
         }
         matching.sql.extend(rare.iter().chain(&conditions).flat_map(|condition| [" AND ", condition]));
-        Matching { params: self.params, ..matching }
+        Ok(Matching { params: self.params, ..matching })
     }
 
     fn any_of(&mut self, tests: Vec<(bool, Test)>) -> String {
@@ -139,14 +145,17 @@ impl Builder<'_> {
         self.bind(self.calendar.start_of(day.date(self.calendar.today())).micros())
     }
 
-    fn test(&mut self, term: &Term) -> Test {
-        let filter = match term {
-            Term::Filter(filter) => filter,
+    fn test(&mut self, term: &Term) -> Result<Test> {
+        match term {
+            Term::Filter(filter) => Ok(self.filter(filter)),
             Term::Text(phrases) => {
-                let phrases: Vec<_> = phrases.iter().map(|phrase| self.columns.clone() + &quoted(phrase)).collect();
-                return Test::Index(format!("({})", phrases.join(" AND ")));
+                let phrases = phrases.iter().map(|phrase| Ok(self.columns.clone() + &self.db.spelled_out(phrase)?));
+                Ok(Test::Index(format!("({})", phrases.collect::<Result<Vec<_>>>()?.join(" AND "))))
             }
-        };
+        }
+    }
+
+    fn filter(&mut self, filter: &Filter) -> Test {
         Test::Row(match filter {
             Filter::From(phrase) => return Test::Index(format!("({{email who}} : {})", quoted(phrase))),
             Filter::FromAddress(phrase) => return Test::Index(format!("(email : ^ {})", quoted(phrase))),
@@ -233,9 +242,4 @@ fn sign(comparison: Comparison) -> &'static str {
         Comparison::AtLeast => ">=",
         Comparison::More => ">",
     }
-}
-
-/// Tokens hold no ASCII punctuation, so they need no escaping.
-fn quoted(phrase: &Phrase) -> String {
-    format!("\"{}\"{}", phrase.tokens().join(" "), if phrase.is_open_ended() { " *" } else { "" })
 }

@@ -126,7 +126,7 @@ impl Store {
             return Ok(());
         }
         let folder = make_backup_folder(path)?;
-        if let Some(file) = archive.map(|signature| folder.join(format!("{ARCHIVE}{signature}.db")))
+        if let Some(file) = archive.map(|signature| archive_backup(&folder, &signature))
             && !file.exists()
         {
             let older = backups_named(path, ARCHIVE);
@@ -161,6 +161,26 @@ impl Db<'_> {
     fn threads_signature(&self) -> Result<Option<String>> {
         self.value("SELECT count(*) || '-' || sum(message_count) || '-' || sum(revision) FROM threads", [])
     }
+}
+
+/// The first backup of an archive that is being filled. Its file holds no index yet, and a backup needs none.
+pub(crate) struct FirstBackup(Snapshot, PathBuf);
+
+impl FirstBackup {
+    /// All that was written must be in the file itself. `None` with no threads.
+    pub(crate) fn copy(connection: &Connection, path: &Path) -> Result<Option<Self>> {
+        let Some(signature) = Db::new(connection).threads_signature()? else { return Ok(None) };
+        let folder = make_backup_folder(path)?;
+        Ok(Some(Self(Snapshot::copy_of(path, &folder)?, archive_backup(&folder, &signature))))
+    }
+
+    pub(crate) fn keep(self) -> Result<()> {
+        self.0.move_to(&self.1)
+    }
+}
+
+fn archive_backup(folder: &Path, signature: &str) -> PathBuf {
+    folder.join(format!("{ARCHIVE}{signature}.db"))
 }
 
 /// Called with a file of an older format, before it is migrated. The whole file is copied, since this release does

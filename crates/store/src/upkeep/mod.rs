@@ -16,7 +16,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 pub(crate) use self::{
-    backups::before_migration,
+    backups::{FirstBackup, before_migration},
     recovery::{beside, note_damage, share},
 };
 pub use self::{

@@ -1,4 +1,5 @@
-import init from "./ui.js";
+// Compiling takes longest, and happens on another thread, so it starts first.
+const compiled = WebAssembly.compileStreaming(fetch("ui_bg.wasm"));
 
 // The system's theme, or the one that the shell gave the window, until the preferences are read: no white flash.
 document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
@@ -16,4 +17,15 @@ window.showCrash = (message) => {
 };
 document.getElementById("crash-dialog").addEventListener("close", () => location.reload());
 
-init().catch((error) => window.showCrash(String(error)));
+// Meanwhile this thread loads the fonts and the time zone's tables, which the first picture would wait for.
+function warmUp() {
+  Intl.DateTimeFormat().resolvedOptions();
+  const sample = document.getElementById("font-sample").content.firstElementChild;
+  document.body.append(sample);
+  sample.getBoundingClientRect();
+  sample.remove();
+}
+
+import("./ui.js")
+  .then((ui) => (setTimeout(warmUp), ui.default({ module_or_path: compiled })))
+  .catch((error) => window.showCrash(String(error)));

@@ -14,7 +14,7 @@ use model::{
     desktop::Preferences,
 };
 
-use crate::bridge::call;
+use crate::bridge::{call, on_visibility_change};
 
 #[derive(Clone, Copy)]
 pub struct App {
@@ -25,7 +25,7 @@ pub struct App {
     pub status: RwSignal<DeskStatus>,
     pub settings: RwSignal<DeskSettings>,
     pub preferences: RwSignal<Preferences>,
-    /// This computer's time, once a second.
+    /// This computer's time, once a second while the window shows, and as it hides or shows.
     pub now: RwSignal<Time>,
     /// The server's time, once a second: what a thread's times are compared with.
     pub server_now: Signal<Time>,
@@ -46,7 +46,9 @@ impl App {
     fn new() -> Self {
         let (workspace, status) = (RwSignal::new(None::<WorkspaceInfo>), RwSignal::new(DeskStatus::default()));
         let now = RwSignal::new(Time::now());
-        set_interval(move || now.set(Time::now()), Duration::from_secs(1));
+        // Every timer in the window follows this clock, so none runs while nobody can see it.
+        set_interval(move || _ = (!document().hidden()).then(|| now.set(Time::now())), Duration::from_secs(1));
+        on_visibility_change(move || now.set(Time::now()));
         let skew = Memo::new(move |_| status.read().sync.skew_seconds);
         let read_only = Memo::new(move |_| {
             workspace.read().as_ref().is_some_and(|workspace| workspace.source == Source::Archive)

@@ -2,6 +2,7 @@
 
 mod composer;
 mod list;
+mod moving;
 mod outbox;
 mod queue;
 mod reading;

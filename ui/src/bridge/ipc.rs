@@ -9,8 +9,8 @@ use std::{
 };
 
 use js_sys::{Object, Promise, Reflect, Uint8Array};
-use leptos::prelude::{on_cleanup, untrack};
-use model::{Error, Event, Notice, Operation, Result, WorkspaceName};
+use leptos::prelude::{document, on_cleanup, untrack};
+use model::{Changed, Error, Event, Notice, Operation, Result, WorkspaceName};
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -29,6 +29,7 @@ type Listener = Rc<dyn Fn(&Event)>;
 thread_local! {
     static WORKSPACE: RefCell<Option<WorkspaceName>> = RefCell::default();
     static LISTENERS: RefCell<BTreeMap<u64, Listener>> = RefCell::default();
+    static MISSED_CHANGES: Cell<bool> = const { Cell::new(false) };
     static NEXT_ID: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -86,15 +87,31 @@ fn object<const N: usize>(fields: [(&str, JsValue); N]) -> Object {
 /// Opens the event channel. Read nothing before it is open, or a change could fall between the two.
 pub async fn connect() {
     let deliver = Closure::<dyn Fn(String)>::new(|text: String| {
-        let Ok(event) = serde_json::from_str(&text) else { return };
-        for id in LISTENERS.with_borrow(|listeners| listeners.keys().copied().collect::<Vec<_>>()) {
-            if let Some(listener) = LISTENERS.with_borrow(|listeners| listeners.get(&id).cloned()) {
-                untrack(|| listener(&event));
-            }
+        let Ok(event) = serde_json::from_str::<Event>(&text) else { return };
+        // A hidden window reads nothing, and catches up as it shows.
+        if event.name == Changed::NAME && document().hidden() { MISSED_CHANGES.set(true) } else { pass_on(&event) }
+    });
+    on_visibility_change(|| {
+        if MISSED_CHANGES.take() {
+            pass_on(&Event::new(None, &Changed { everything: true, ..Changed::default() }));
         }
     });
     let channel = Channel::new(&deliver.into_js_value());
     _ = JsFuture::from(invoke("listen", &object([("channel", channel.into())]))).await;
+}
+
+fn pass_on(event: &Event) {
+    for id in LISTENERS.with_borrow(|listeners| listeners.keys().copied().collect::<Vec<_>>()) {
+        if let Some(listener) = LISTENERS.with_borrow(|listeners| listeners.get(&id).cloned()) {
+            untrack(|| listener(event));
+        }
+    }
+}
+
+/// Calls `changed` whenever the window is hidden or shown, for as long as the page lives.
+pub fn on_visibility_change(changed: impl Fn() + 'static) {
+    let changed = Closure::<dyn Fn()>::new(changed).into_js_value();
+    _ = document().add_event_listener_with_callback("visibilitychange", changed.unchecked_ref());
 }
 
 /// Hears one kind of notice, from the workspace on screen or from none, until the calling component is unmounted.

@@ -6,7 +6,7 @@ mod paged;
 mod reloader;
 mod task;
 
-pub use ipc::{call, call_in, connect, enter, listen, listen_everywhere};
+pub use ipc::{call, call_in, connect, enter, listen, listen_everywhere, on_visibility_change};
 use leptos::prelude::*;
 pub use live::{Live, live, live_when};
 pub use paged::{Paged, paged};

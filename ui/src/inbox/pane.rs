@@ -19,12 +19,12 @@ use crate::{
     app::app,
     bridge::{call, live},
     format,
-    parts::{Empty, Icon, Problem},
+    parts::{Empty, Icon, Problem, every},
     thread::Transcript,
 };
 
 /// `ViewThread` holds for 30 seconds.
-const VIEW_AGAIN: Duration = Duration::from_secs(10);
+const VIEW_AGAIN_SECONDS: i64 = 10;
 /// A thread passed over with a held key is neither polled nor read.
 const GLANCE: Duration = Duration::from_millis(150);
 
@@ -75,11 +75,8 @@ fn attend(inbox: Inbox) {
     let hidden = Memo::new(move |_| app().now.with(|_| document().hidden()));
     let view = move || drop(call(ViewThread { id: settled.get().filter(|_| !hidden.get()) }));
     Effect::new(view);
-    let repeating = set_interval_with_handle(view, VIEW_AGAIN);
-    on_cleanup(move || {
-        _ = repeating.map(|interval| interval.clear());
-        drop(call(ViewThread { id: None }));
-    });
+    every(VIEW_AGAIN_SECONDS, view);
+    on_cleanup(|| drop(call(ViewThread { id: None })));
 }
 
 /// A line under the header for a thread that is snoozed or deleted.

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     app::{app, kept},
     bridge::{Task, live, live_when, set_if_changed},
-    parts::toast,
+    parts::{rested, toast},
     thread::ThreadFeed,
 };
 
@@ -102,7 +102,8 @@ impl Inbox {
         });
         let order = Memo::new(move |_| place.read().order);
         let selected = Memo::new(move |_| place.read().selected);
-        let (rows, feed) = (Rows::new(listed_query, order), ThreadFeed::new(move || selected.get()));
+        let (rows, around) = (Rows::new(listed_query, order), RwSignal::new([None; 2]));
+        let feed = ThreadFeed::with_neighbours(selected, around.into());
         let current = Memo::new(move |_| {
             let id = selected.get()?;
             let loaded =
@@ -139,6 +140,13 @@ impl Inbox {
             task: Task::new(),
         };
         Effect::new(move || inbox.follow_rows());
+        let at_rest = rested(selected);
+        Effect::new(move || {
+            if at_rest.get().is_some() {
+                let (before, after) = inbox.neighbours();
+                set_if_changed(around, [before, after].map(|rows| rows.first().map(Row::id)));
+            }
+        });
         inbox
     }
 
@@ -185,7 +193,11 @@ impl Inbox {
         if self.name.read_untracked().is_some() {
             self.search(String::new());
         }
-        self.search_field.on_load(|field| _ = field.focus());
+        // Not `on_load`, which panics when the field is drawn a second time.
+        Effect::new(move |done: Option<bool>| {
+            done == Some(true)
+                || self.search_field.get().is_some_and(|field| field.is_connected() && field.focus().is_ok())
+        });
     }
 
     pub fn end_search(self) {
@@ -250,7 +262,12 @@ impl Inbox {
     }
 
     fn is_on_its_way(self, id: ConversationId) -> bool {
-        self.writes.read().iter().any(|write| write.conversation == id && !write.state.needs_a_person())
+        // Those behind a stuck write are going nowhere.
+        self.writes
+            .read()
+            .iter()
+            .find(|write| write.conversation == id)
+            .is_some_and(|first| !first.state.needs_a_person())
     }
 
     /// Opens the thread that has waited longest, or the one after it if that is open, from any view.

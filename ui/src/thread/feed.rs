@@ -56,6 +56,28 @@ impl ThreadFeed {
         Self { thread: thread.value, error: thread.error, loading: thread.loading, window }
     }
 
+    /// Like [`Self::new`], keeping the threads `around` at hand too, so that either shows in the very next frame.
+    pub fn with_neighbours(id: Memo<Option<ConversationId>>, around: Signal<[Option<ConversationId>; 2]>) -> Self {
+        let own = Self::new(move || id.get());
+        let neighbours = [0, 1].map(|side| Self::new(move || around.read()[side]));
+        let thread = Memo::new(move |shown: Option<&Option<Thread>>| {
+            let is_wanted = |thread: &&Thread| Some(thread.summary.conversation.id) == id.get();
+            let at_hand = |feed: &Self| {
+                feed.thread
+                    .read_untracked()
+                    .as_ref()
+                    .filter(is_wanted)
+                    .filter(|_| !feed.loading.get_untracked())
+                    .cloned()
+            };
+            let early = || shown?.as_ref().filter(is_wanted).cloned().or_else(|| neighbours.iter().find_map(at_hand));
+            // Read even when it is not used, so that its answer is heard.
+            let answer = own.thread.get();
+            own.loading.get().then(early).flatten().or(answer)
+        });
+        Self { thread: thread.into(), ..own }
+    }
+
     /// Slides the window to the positions that `to` makes of those now loaded and the thread's length.
     fn slide(self, to: impl FnOnce(Range<u32>, u32) -> Option<Range<u32>>) {
         let window = self.thread.read_untracked().as_ref().and_then(|thread| {

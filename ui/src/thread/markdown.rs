@@ -149,6 +149,11 @@ fn bare_address(text: &str) -> &str {
     word.trim_end_matches(|c| ".,;!?'’]".contains(c) || c == ')' && !has_brackets)
 }
 
+/// Without the direction overrides, with which `gnp.exe` reads as `exe.png`.
+pub(super) fn one_way(text: &str) -> String {
+    text.replace(|c| matches!(c, '\u{202A}'..='\u{202E}'), "")
+}
+
 fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    one_way(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

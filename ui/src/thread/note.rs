@@ -21,7 +21,7 @@ pub fn NoteCard(note: Note) -> impl IntoView {
     };
     let body = move || {
         if !editing.get() {
-            return view! { <p dir="auto">{note.text.clone()}</p> }.into_any();
+            return view! { <p dir="auto">{super::markdown::one_way(&note.text)}</p> }.into_any();
         }
         let (text, field) = (RwSignal::new(note.text.clone()), NodeRef::<html::Textarea>::new());
         field.on_load(|field| _ = field.focus());

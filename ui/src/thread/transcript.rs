@@ -63,6 +63,7 @@ pub fn Transcript(
         let scroll = Scroll::new(feed);
         Effect::new(move || {
             entries.with(|_| ());
+            feed.loading.with(|_| ());
             scroll.settle_next_frame();
         });
         Effect::new(move || _ = reveal.get().map(|position| scroll.go_to(position)));

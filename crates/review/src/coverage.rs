@@ -55,13 +55,13 @@ impl Counted {
         let known = |scope: &Scope| db.count(&with_query(scope, scope.query.clone().candidates()));
         let mut coverage = Coverage {
             known: known(&self.scope)?,
-            lacking: lacking(db, &self.scope)?,
+            lacking: db.lacking(&self.scope)?,
             loading: db.sync_state()?.loading.is_some(),
             ..Coverage::default()
         };
         let Some(first) = self.first else { return Ok((coverage, None)) };
         let before = self.over(period.previous());
-        coverage.lacking_before = lacking(db, &before)?;
+        coverage.lacking_before = db.lacking(&before)?;
         // An archive of one week has nothing of the week before, which is not to say that nothing happened in it.
         let earlier = with_query(&self.scope, Query::default().and(Filter::Before(Day::On(first))));
         coverage.incomparable = u64::from(coverage.lacking_before) * 100
@@ -79,11 +79,6 @@ impl Counted {
         let query = query.and(Filter::After(Day::On(period.first)));
         with_query(&self.scope, query.and(Filter::Before(Day::On(add_days(period.last, 1)))))
     }
-}
-
-/// How many threads might be in the scope if their messages were saved.
-pub(crate) fn lacking(db: &Db<'_>, scope: &Scope) -> Result<u32> {
-    db.count(&with_query(scope, scope.query.clone().undecided()))
 }
 
 fn with_query(scope: &Scope, query: Query) -> Scope {

@@ -9,7 +9,7 @@ use model::{
 };
 use store::{Db, Result, Store};
 
-use crate::coverage::{Counted, lacking};
+use crate::coverage::Counted;
 
 fn key(query: &str) -> String {
     query.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -24,7 +24,7 @@ pub fn draw_sample(store: &Store, request: &DrawSample, reviewer: &Reviewer, cal
         return Err(Error::invalid("A sample takes 1 to 1,000 conversations.").into());
     }
     let scope = Counted::new(&request.query, calendar)?.scope;
-    let (mut ids, lacking) = store.read(|db| Ok((db.ids_in(&scope)?, lacking(db, &scope)?)))?;
+    let (mut ids, lacking) = store.read(|db| Ok((db.ids_in(&scope)?, db.lacking(&scope)?)))?;
     let nothing = || {
         let cause = "No saved conversation with a visitor's message matches, so there is nothing to sample.";
         Error::not_found([&[cause.to_owned()], &scope.query.hints[..]].concat().join(" "))

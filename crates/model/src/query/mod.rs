@@ -114,13 +114,6 @@ impl Query {
         self
     }
 
-    /// The candidates whose messages are not saved.
-    pub fn undecided(self) -> Self {
-        let mut query = self.candidates();
-        query.clauses.push(Clause(vec![Literal { negated: true, term: Term::Filter(Filter::Has(Part::Messages)) }]));
-        query
-    }
-
     /// The roles in whose messages the words are looked for. None: everywhere.
     pub fn confined_to(&self) -> Vec<Role> {
         let role = |literal: &Literal| match literal.filter()? {

@@ -21,7 +21,7 @@ pub use self::{
     file::write_whole,
     table::{CELL_ENDS, Cell, Column, Csv, Table, inert_cell, table},
 };
-use crate::{OnProgress, Record, coverage::lacking, mask::mask};
+use crate::{OnProgress, Record, mask::mask};
 
 pub type Out<'a> = &'a mut (dyn Write + Send);
 
@@ -29,7 +29,7 @@ pub fn export(db: &Db<'_>, request: &Export, calendar: &Calendar, progress: OnPr
     let scope = Scope::new(&request.query, calendar.clone())?;
     let mut job = Job { db, request, calendar, progress };
     let (conversations, lacking) = write_whole(request.path.as_deref(), |out| match request.content {
-        Content::Messages | Content::Threads => Ok((job.threads(&scope, out)?, lacking(db, &scope)?)),
+        Content::Messages | Content::Threads => Ok((job.threads(&scope, out)?, db.lacking(&scope)?)),
         Content::Report => job.report(out),
         Content::Quality => job.quality(out),
     })?;

@@ -117,3 +117,16 @@ fn a_later_pass_does_not_hide_a_failed_review() {
     desk.score(1, Subject::Human, &[Met; 5]);
     assert_eq!(desk.search("").hits[0].verdict.unwrap().label(), "0 · Fail");
 }
+
+#[test]
+fn a_quality_figure_opens_only_the_threads_whose_review_of_that_subject_it_counts() {
+    let desk = Desk::new(&[1, 2].map(|number| thread(number, NOW, &["v Hi", "a No", "h Yes"])));
+    desk.score(1, Subject::Ai, &[Missed; 5]);
+    desk.score(1, Subject::Human, &[Met; 5]);
+    desk.score(2, Subject::Human, &[Missed; 5]);
+    for slice in [Slice::Failed(Subject::Human), Slice::Missed(Subject::Human, "Facts are correct".into())] {
+        assert_eq!(desk.find(&slice.query("")), [2], "{slice:?}");
+    }
+    assert_eq!(desk.find("reviewed:human score:<50"), [2]);
+    assert_eq!(desk.find("reviewed:human reviewed:ai is:failed is:passed"), [1]);
+}

@@ -177,3 +177,11 @@ fn a_beginning_finds_its_words_however_many_there_are() {
     }
     assert_eq!(desk.count("𐐩𐐩𐐩𐐩"), 0);
 }
+
+#[test]
+fn only_threads_that_the_filters_admit_count_as_unsearched() {
+    let desk = Desk::new(&[with(thread(1, "2026-10-01T10:00Z", &[]), json!({"messages": null}))]);
+    let unsearched =
+        ["refund", "refund after:7d", "refund before:7d has:reply"].map(|query| desk.search(query).unsearched);
+    assert_eq!(unsearched, [1, 0, 1]);
+}

@@ -18,7 +18,7 @@ impl Db<'_> {
         self.all("SELECT review FROM reviews WHERE conversation = ? ORDER BY reviewed_at", [Sql(id)], |row| row.json(0))
     }
 
-    pub(crate) fn latest_verdict(&self, id: ConversationId) -> Result<Option<Verdict>> {
+    pub(crate) fn worst_verdict(&self, id: ConversationId) -> Result<Option<Verdict>> {
         let sql = "SELECT score, passed FROM reviews WHERE conversation = ? ORDER BY passed, score";
         self.first(sql, [Sql(id)], |row| Ok(Verdict { score: row.get(0)?, passed: row.get(1)? }))
     }

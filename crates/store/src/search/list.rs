@@ -26,8 +26,7 @@ impl Db<'_> {
         let highlighter = Highlighter::new(&scope.query);
         let hits = rows.into_iter().map(|(id, _)| self.hit(id, &highlighter)).collect::<Result<_>>()?;
         let has_words = scope.query.literals().any(|literal| matches!(literal.term, Term::Text(_)));
-        let sql = "SELECT count(*) FROM threads WHERE fetched_at IS NULL AND +deleted_at IS NULL";
-        let unsearched = if has_words { self.value(sql, [])? } else { 0 };
+        let unsearched = if has_words { self.lacking(&scope)? } else { 0 };
         Ok(ThreadPage { hits, next, hints: scope.query.hints, loading: self.sync_state()?.loading, unsearched })
     }
 
@@ -65,6 +64,16 @@ impl Db<'_> {
         self.value(&format!("SELECT count(*) {sql}"), params_from_iter(params))
     }
 
+    /// How many threads might be in the scope if their messages were saved.
+    pub fn lacking(&self, scope: &Scope) -> Result<u32> {
+        if !self.value("SELECT EXISTS (SELECT 1 FROM threads WHERE fetched_at IS NULL)", [])? {
+            return Ok(0);
+        }
+        let candidates = Scope { query: scope.query.clone().candidates(), calendar: scope.calendar.clone() };
+        let Matching { sql, params, .. } = candidates.matching(self)?;
+        self.value(&format!("SELECT count(*) {sql} AND t.fetched_at IS NULL"), params_from_iter(params))
+    }
+
     /// The latest first.
     pub fn ids_in(&self, scope: &Scope) -> Result<Vec<ConversationId>> {
         let Matching { sql, params, recency } = scope.matching(self)?;
@@ -96,7 +105,7 @@ impl Db<'_> {
     pub(crate) fn hit(&self, id: ConversationId, highlighter: &Highlighter) -> Result<Hit> {
         let (key, thread) = self.keyed_summary(id)?.ok_or_else(|| Error::unknown_thread(id))?;
         let snippet = if highlighter.is_empty() { None } else { self.snippet(key, id, highlighter)? };
-        Ok(Hit { thread, snippet, tags: self.tags_on(id)?, verdict: self.latest_verdict(id)? })
+        Ok(Hit { thread, snippet, tags: self.tags_on(id)?, verdict: self.worst_verdict(id)? })
     }
 
     /// From the first message or note that holds the most of the query's terms.

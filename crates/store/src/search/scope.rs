@@ -5,6 +5,7 @@
 use model::{
     Time,
     query::{Calendar, Clause, Comparison, Day, Filter, Literal, Part, Query, State, Term},
+    review::Subject,
 };
 use rusqlite::{functions::FunctionFlags, types::Value};
 
@@ -56,6 +57,7 @@ impl Scope {
             db,
             calendar: &self.calendar,
             wants_tests: self.query.asks_for(State::Test),
+            subject: self.query.reviewed_subject(),
             columns,
             params: Vec::new(),
         }
@@ -68,6 +70,8 @@ struct Builder<'a> {
     calendar: &'a Calendar,
     /// Nobody is kept waiting in a test thread, unless the query is about those.
     wants_tests: bool,
+    /// Confines filters on scores to the reviews that the query names.
+    subject: Option<Subject>,
     /// Confines words to the roles that the query names.
     columns: String,
     params: Vec<Value>,
@@ -171,10 +175,13 @@ impl Builder<'_> {
                 "t.id IN (SELECT value FROM topics, json_each(conversations) WHERE topics.id = {})",
                 self.bind(topic.to_string())
             ),
-            Filter::Score(comparison, score) => reviewed(&format!("score {} {}", sign(*comparison), self.bind(*score))),
-            Filter::Reviewed(subject) => reviewed(&format!("subject = '{}'", subject.as_str())),
+            Filter::Score(comparison, score) => {
+                let score = self.bind(*score);
+                reviewed(self.subject, &format!("score {} {score}", sign(*comparison)))
+            }
+            Filter::Reviewed(subject) => reviewed(Some(*subject), "1"),
             Filter::Missed(name) => {
-                reviewed(&format!("{} IN (SELECT value FROM json_each(missed))", self.bind(name.clone())))
+                reviewed(self.subject, &format!("{} IN (SELECT value FROM json_each(missed))", self.bind(name.clone())))
             }
             Filter::Idle(comparison, length) => {
                 format!("{} {} t.last_activity", self.bind((self.calendar.now - *length).micros()), sign(*comparison))
@@ -199,9 +206,9 @@ impl Builder<'_> {
             State::Snoozed => format!("t.snoozed_until > {}", self.bind(self.calendar.now.micros())),
             State::Mine => "t.mine".into(),
             State::Test => "t.test".into(),
-            State::Reviewed => reviewed("1"),
-            State::Passed => reviewed("passed"),
-            State::Failed => reviewed("NOT passed"),
+            State::Reviewed => reviewed(None, "1"),
+            State::Passed => reviewed(self.subject, "passed"),
+            State::Failed => reviewed(self.subject, "NOT passed"),
         }
     }
 }
@@ -230,8 +237,9 @@ fn has(part: Part) -> &'static str {
     }
 }
 
-fn reviewed(condition: &str) -> String {
-    format!("t.id IN (SELECT conversation FROM reviews WHERE {condition})")
+fn reviewed(subject: Option<Subject>, condition: &str) -> String {
+    let subject = subject.map(|subject| format!(" AND subject = '{}'", subject.as_str())).unwrap_or_default();
+    format!("t.id IN (SELECT conversation FROM reviews WHERE {condition}{subject})")
 }
 
 fn sign(comparison: Comparison) -> &'static str {

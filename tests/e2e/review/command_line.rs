@@ -59,7 +59,8 @@ fn every_command_that_takes_a_query_says_when_a_filter_was_read_as_text() {
 fn a_colleague_with_no_key_reviews_an_export_and_sends_it_back() {
     let ((home, _service), colleague) = (shop(), Home::new());
     let file = home.files().join("week.jsonl.gz").display().to_string();
-    home.json(&["export", "refund", "-o", &file]);
+    home.json(&["sample", "refund", "--size", "3", "--tag", "week"]);
+    assert_eq!(home.json(&["export", "tag:week", "-o", &file])[0]["conversations"], 3);
     colleague.json(&["import", &file, "--workspace", "Week"]);
     let id = colleague.json(&["sample", "--size", "2"])[0]["id"].as_str().unwrap().to_owned();
     colleague.json(&["score", &id, "missed", "met", "n/a", "met", "met"]);

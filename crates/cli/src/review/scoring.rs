@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use model::{
-    ConversationId, Error, GetThread,
+    ConversationId, Error, GetThread, Selection,
     review::{
         DrawSample, GetReviewer, GetSample, GetScorecards, LoadScorecards, Rating, RenameReviewer, Review, SaveReview,
-        Scorecard, Subject,
+        Scorecard, Subject, TagThreads,
     },
 };
 
@@ -31,6 +31,9 @@ pub enum Command {
         /// Draw another
         #[arg(long)]
         new: bool,
+        /// Tag its threads, so that `export tag:TAG` hands the sample to a colleague
+        #[arg(long)]
+        tag: Option<String>,
     },
     /// Review a thread
     Score {
@@ -63,13 +66,17 @@ fn rating(text: &str) -> Result<Rating, &'static str> {
 impl Command {
     pub async fn run(self, session: &Session) -> Outcome {
         match self {
-            Self::Sample { query, size, new } => {
+            Self::Sample { query, size, new, tag } => {
                 let query = query.text()?;
                 let sample = match session.call(GetSample { query: query.clone() }).await?.filter(|_| !new) {
                     Some(kept) => kept,
                     None => session.call(DrawSample { query, size }).await?,
                 };
-                sample.hits.iter().try_for_each(|hit| session.print(hit, || describe(hit)))?;
+                if let Some(tag) = tag {
+                    let threads = Selection::Ids(sample.hits.iter().map(|hit| hit.thread.conversation.id).collect());
+                    session.call(TagThreads { threads, add: vec![tag], remove: Vec::new() }).await?;
+                }
+                session.print_all(&sample.hits, describe)?;
                 terminal::tell(&sample.sentence());
             }
             Self::Score { id, ratings, subject, scorecard } => {

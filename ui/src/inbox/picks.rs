@@ -9,7 +9,7 @@ use model::{CancelBulk, ConversationId, ListSelected, Selection, ThreadSummary, 
 use super::{
     rows::{Row, Rows},
     state::Inbox,
-    views::TOPICS,
+    views::touches_lists,
 };
 use crate::{
     app::app,
@@ -57,10 +57,7 @@ impl Picks {
     pub fn new(query: Memo<String>, rows: Rows) -> Self {
         let picked = RwSignal::new(Picked::default());
         let any = Memo::new(move |_| *picked.read() != Picked::default());
-        let total = live_when(
-            move |changed| TOPICS.iter().any(|&topic| changed.touches(topic)),
-            move || any.get().then(|| CountThreads { queries: vec![query.get()] }),
-        );
+        let total = live_when(touches_lists, move || any.get().then(|| CountThreads { queries: vec![query.get()] }));
         Self { picked, any, total: total.value, query, rows }
     }
 

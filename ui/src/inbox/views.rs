@@ -5,12 +5,12 @@ use icondata_lu::{
 };
 use leptos::prelude::*;
 use model::{
-    Topic,
+    Changed, Topic,
     inbox::{ListSavedViews, SavedView},
     search::CountThreads,
 };
 
-use crate::bridge::{Live, live};
+use crate::bridge::{Live, live, live_when};
 
 pub const WAITING: &str = "is:waiting -is:snoozed";
 /// The queue in two parts: waits older than a week fold away, unless the visitor has written since.
@@ -22,6 +22,10 @@ pub const OUTBOX: &str = "has:unsent";
 pub const DELETED: &str = "is:deleted";
 /// What can change which threads a query finds.
 pub const TOPICS: &[Topic] = &[Topic::Threads, Topic::Outbox, Topic::Drafts];
+
+pub fn touches_lists(changed: &Changed) -> bool {
+    TOPICS.iter().any(|&topic| changed.touches(topic))
+}
 
 pub struct BuiltIn {
     pub name: &'static str,
@@ -87,27 +91,45 @@ impl Listed {
     }
 }
 
+/// Some queries, and how many threads each finds.
+#[derive(Clone, Copy)]
+struct Counted {
+    queries: Memo<Vec<String>>,
+    counts: Live<Vec<u32>>,
+}
+
+impl Counted {
+    fn new(queries: impl Fn() -> Vec<String> + Send + Sync + 'static) -> Self {
+        let queries = Memo::new(move |_| queries());
+        let request = move || Some(CountThreads { queries: queries.get() }).filter(|it| !it.queries.is_empty());
+        Self { queries, counts: live_when(touches_lists, request) }
+    }
+
+    fn of(self, query: &str) -> Option<u32> {
+        let index = self.queries.read().iter().position(|own| own == query)?;
+        self.counts.value.read().as_ref()?.get(index).copied()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Views {
     pub saved: Memo<Vec<SavedView>>,
-    queries: Memo<Vec<String>>,
-    counts: Live<Vec<u32>>,
+    /// The built-in views and the saved ones are counted apart, so that no slow search holds up the queue's count.
+    counted: [Counted; 2],
 }
 
 impl Views {
     pub fn new() -> Self {
         let stored = live(&[Topic::SavedViews], || ListSavedViews);
         let saved = Memo::new(move |_| stored.value.get().unwrap_or_default());
-        let queries = Memo::new(move |_| {
-            let fixed = BUILT_IN.iter().map(|view| view.query).chain([OLD_WAITS]).map(String::from);
-            fixed.chain(saved.get().into_iter().map(|view| view.query)).collect::<Vec<_>>()
-        });
-        Self { saved, queries, counts: live(TOPICS, move || CountThreads { queries: queries.get() }) }
+        let built_in =
+            Counted::new(|| BUILT_IN.iter().map(|view| view.query).chain([OLD_WAITS]).map(String::from).collect());
+        let own = Counted::new(move || saved.get().into_iter().map(|view| view.query).collect());
+        Self { saved, counted: [built_in, own] }
     }
 
     pub fn count(self, query: &str) -> Option<u32> {
-        let index = self.queries.read().iter().position(|own| own == query)?;
-        self.counts.value.read().as_ref()?.get(index).copied()
+        self.counted.iter().find_map(|counted| counted.of(query))
     }
 
     pub fn saved_for(self, query: &str) -> Option<SavedView> {

@@ -22,7 +22,11 @@ pub fn ExportDialog(query: String, content: Content, #[prop(into)] on_close: Cal
         Content::Quality => ("Export the quality report", "quality-report", Format::Html),
     };
     let is_threads = matches!(content, Content::Messages | Content::Threads);
-    let scope = if query.trim().is_empty() { "All conversations".to_owned() } else { query.clone() };
+    let scope = if query.trim().is_empty() {
+        "All conversations".to_owned()
+    } else {
+        format!("Matching “{}”", query.trim())
+    };
     let (file_format, content, mask) = (RwSignal::new(first), RwSignal::new(content), RwSignal::new(false));
     let (task, query, written) = (Task::new(), StoredValue::new(query), RwSignal::new(None::<(PathBuf, Exported)>));
 

@@ -1,15 +1,18 @@
-//! Alerts as the system's own notifications, from every workspace, whether or not the window is showing.
+//! Alerts and setbacks as the system's own notifications, from every workspace, whether or not the window is showing.
 //!
 //! Invariant: a visitor's text is shown as text, never read as markup.
+
+use std::collections::HashMap;
 
 use engine::Engine;
 use jiff::tz::TimeZone;
 use model::{
-    Alert, Error, Event, Result, WorkspaceName,
-    desktop::{Announcement, ShowThread, TryNotification},
+    Alert, Changed, Error, Event, GetStatus, Result, Time, Topic, WorkspaceName,
+    desktop::{Announcement, Setbacks, ShowThread, TryNotification},
 };
 use tauri::{AppHandle, Manager, UserAttentionType, Wry, async_runtime};
 use tauri_plugin_notification::{ActionPerformed, NotificationBuilder, NotificationExt};
+use tokio::sync::broadcast::Receiver;
 
 use crate::{bridge::next_event, window};
 
@@ -23,36 +26,47 @@ const SOUND: &str = cfg_select! {
 pub fn start(app: &AppHandle) {
     let clicked = app.clone();
     _ = app.notification().on_action(move |action| follow_click(&clicked, action));
-    let (app, mut events) = (app.clone(), app.state::<Engine>().events());
-    async_runtime::spawn(async move {
-        while let Some(event) = next_event(&mut events).await {
-            if let (Some(alert), Some(workspace)) = (event.read::<Alert>(), &event.workspace)
-                && let Err(error) = announce(&app, &alert, workspace)
-            {
-                tracing::warn!(%error, "cannot show a notification");
-            }
-        }
-    });
+    let engine = app.state::<Engine>();
+    async_runtime::spawn(tell_of_alerts(app.clone(), engine.events()));
+    async_runtime::spawn(tell_of_setbacks(app.clone(), engine.events()));
 }
 
-fn announce(app: &AppHandle, alert: &Alert, workspace: &WorkspaceName) -> Result<()> {
+async fn tell_of_alerts(app: AppHandle, mut events: Receiver<Event>) {
     let engine = app.state::<Engine>();
-    let preferences = engine.preferences();
-    if preferences
-        .quiet_hours
-        .is_some_and(|hours| hours.contain(TimeZone::system().to_datetime(jiff::Timestamp::now()).time()))
-    {
-        return Ok(());
+    while let Some(event) = next_event(&mut events).await {
+        if let (Some(alert), Some(workspace)) = (event.read::<Alert>(), &event.workspace) {
+            let several = engine.home().workspaces().is_ok_and(|all| all.len() > 1);
+            let announcement = Announcement::new(&alert, workspace, several);
+            announce(&app, if engine.preferences().show_text { announcement } else { announcement.without_text() });
+        }
     }
-    let several = engine.home().workspaces().is_ok_and(|all| all.len() > 1);
-    let announcement = Announcement::new(alert, workspace, several);
-    let Announcement { title, body, leads_to } =
-        if preferences.show_text { announcement } else { announcement.without_text() };
+}
+
+async fn tell_of_setbacks(app: AppHandle, mut events: Receiver<Event>) {
+    let mut told = HashMap::<WorkspaceName, Setbacks>::new();
+    while let Some(event) = next_event(&mut events).await {
+        if event.read::<Changed>().is_some_and(|it| it.touches(Topic::Status) || it.touches(Topic::Outbox))
+            && let Some(workspace) = event.workspace
+            && let Ok(status) = app.state::<Engine>().context(Some(workspace.clone())).call(GetStatus).await
+        {
+            let news = told.entry(workspace.clone()).or_default().news(&workspace, &status, Time::now());
+            news.into_iter().for_each(|announcement| announce(&app, announcement));
+        }
+    }
+}
+
+fn announce(app: &AppHandle, Announcement { title, body, leads_to }: Announcement) {
+    let time_of_day = TimeZone::system().to_datetime(jiff::Timestamp::now()).time();
+    if app.state::<Engine>().preferences().quiet_hours.is_some_and(|hours| hours.contain(time_of_day)) {
+        return;
+    }
     // A notification soon goes, but the mark on the task bar stays until the window is looked at.
     if let Some(window) = window::main(app).filter(|window| window.is_focused().is_ok_and(|focused| !focused)) {
         _ = window.request_user_attention(Some(UserAttentionType::Informational));
     }
-    show(with_sound(app, notification(app, &title, &body)).extra(LEADS_TO, leads_to))
+    if let Err(error) = show(with_sound(app, notification(app, &title, &body)).extra(LEADS_TO, leads_to)) {
+        tracing::warn!(%error, "cannot show a notification");
+    }
 }
 
 pub fn try_out(app: &AppHandle, _: TryNotification) -> Result<()> {

@@ -54,3 +54,10 @@ async fn quiet_hours_hold_notifications_back_and_a_switch_keeps_text_out_of_them
     let bare = Notification { title: "New handoff".into(), body: "Open Loopdesk to read it.".into() };
     assert_eq!(window.desktop.wait_for_notifications(1), [bare]);
 }
+
+#[tokio::test]
+async fn a_refused_key_is_told_to_someone_who_is_not_looking() {
+    let (_home, service, window) = open_shop().await;
+    service.revoke_key(&service.api_key()).unwrap();
+    assert_eq!(window.desktop.wait_for_notifications(1)[0].title, "Handoffs are not being watched · Shop");
+}

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     app::app,
     format,
-    parts::Icon,
+    parts::{Icon, passing_memo},
     thread::{VisitorName, origin},
 };
 
@@ -20,11 +20,12 @@ pub const ROW_HEIGHT: usize = 62;
 
 pub fn row_view(inbox: Inbox, row: Signal<Row>) -> AnyView {
     let id = row.read_untracked().id();
-    let selected = Memo::new(move |_| inbox.selected.get() == Some(id));
-    let picked = Memo::new(move |_| inbox.picks.has(id));
-    let drafted = Memo::new(move |_| inbox.writer.drafts.has((id, DraftKind::Reply)));
-    let write =
-        Memo::new(move |_| inbox.writes.read().iter().find(|it| it.conversation == id).map(|it| (it.kind, it.state)));
+    let selected = passing_memo(move |_| inbox.selected.get() == Some(id));
+    let picked = passing_memo(move |_| inbox.picks.has(id));
+    let drafted = passing_memo(move |_| inbox.writer.drafts.has((id, DraftKind::Reply)));
+    let write = passing_memo(move |_| {
+        inbox.writes.read().iter().find(|it| it.conversation == id).map(|it| (it.kind, it.state))
+    });
     let button = NodeRef::<html::Button>::new();
     // Focus in the list follows the selection, so that a screen reader reads the row.
     Effect::new(move || {
@@ -119,7 +120,7 @@ fn preview(row: &Row) -> AnyView {
 /// How long a visitor has waited, in working time where office hours are set.
 #[component]
 pub fn Timer(since: Time) -> impl IntoView {
-    let wait = Memo::new(move |_| {
+    let wait = passing_memo(move |_| {
         let settings = app().settings.read();
         let waited = settings.waited(since, app().server_now.get(), format::zone());
         (settings.urgency(waited), format::duration(waited))

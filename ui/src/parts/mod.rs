@@ -3,6 +3,7 @@
 mod dialog;
 mod form;
 mod icon;
+mod memo;
 mod menu;
 mod states;
 mod timing;
@@ -12,6 +13,7 @@ mod virtual_list;
 pub use dialog::{Confirmation, Dialog, Modal, confirm, confirm_discard};
 pub use form::{Section, Segmented, Setting, Switch, TextField};
 pub use icon::{Icon, Key, with_code};
+pub use memo::passing_memo;
 pub use menu::{Menu, MenuItem};
 pub use states::{CopyButton, Empty, Problem, ProgressBar, RequestId, Skeleton, TaskStatus};
 pub use timing::{after_start, every, rested};

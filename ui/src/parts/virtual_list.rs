@@ -6,6 +6,8 @@ use std::{hash::Hash, ops::Range};
 
 use leptos::{ev, html, prelude::*};
 
+use super::passing_memo;
+
 const ROWS_AROUND: usize = 6;
 
 /// `row` is built once for each key, and its signal follows that row's changes.
@@ -40,7 +42,7 @@ where
     let place = move |first: (usize, T)| {
         let id = key(&first.1);
         // A row that has just left the list keeps its last value until it is unmounted.
-        let entry = Memo::new(move |last: Option<&(usize, T)>| {
+        let entry = passing_memo(move |last: Option<&(usize, T)>| {
             drawn.read().iter().find(|(_, row)| key(row) == id).or(last).unwrap_or(&first).clone()
         });
         let value = Memo::new(move |_| entry.read().1.clone());

@@ -85,7 +85,7 @@ pub fn Results(list: List, open: RwSignal<Option<Open>>) -> impl IntoView {
 #[component]
 fn Row(list: List, hit: Signal<Hit>) -> impl IntoView {
     let id = hit.read_untracked().thread.conversation.id;
-    let is_open = Memo::new(move |_| list.selected.get() == Some(id));
+    let is_open = crate::parts::passing_memo(move |_| list.selected.get() == Some(id));
     let content = move || {
         let Hit { thread, snippet, verdict, .. } = hit.get();
         let (icon, origin) = thread::origin(&thread.conversation.origin);

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     app::app,
     format,
-    parts::{Icon, Problem, Skeleton},
+    parts::{Icon, Problem, Skeleton, passing_memo},
 };
 
 #[component]
@@ -45,7 +45,6 @@ pub fn Transcript(
     children: Option<ChildrenFn>,
 ) -> impl IntoView {
     let id = Memo::new(move |_| feed.thread.read().as_ref().map(|thread| thread.summary.conversation.id));
-    let reveal = Memo::new(move |_| reveal.get());
     let messages = move || {
         let Some(id) = id.get() else {
             return view! { <Show when=move || feed.loading.get()><Skeleton rows=4 /></Show> }.into_any();
@@ -59,15 +58,21 @@ pub fn Transcript(
         let entries = of_thread(feed, id, move |thread, _| entries(thread, &notes.read(), first_unread.get()));
         let complete = of_thread(feed, id, |thread, _| reaches_end(thread));
         let visitor = of_thread(feed, id, |thread, _| speaker(&thread.summary.conversation));
-        let shared = Shared { visitor, highlight, selected, on_select, under };
+        let (highlight, selected) = (passing_memo(move |_| highlight.get()), passing_memo(move |_| selected.get()));
+        let (loading, reveal) = (passing_memo(move |_| feed.loading.get()), passing_memo(move |_| reveal.get()));
+        let asked_for_end = passing_memo(move |times: Option<&u64>| {
+            to_end.inspect(|trigger| trigger.track());
+            times.map_or(0, |times| times + 1)
+        });
+        let shared = Shared { visitor, highlight: highlight.into(), selected: selected.into(), on_select, under };
         let scroll = Scroll::new(feed);
         Effect::new(move || {
             entries.with(|_| ());
-            feed.loading.with(|_| ());
+            loading.with(|_| ());
             scroll.settle_next_frame();
         });
         Effect::new(move || _ = reveal.get().map(|position| scroll.go_to(position)));
-        Effect::watch(move || _ = to_end.map(|it| it.track()), move |(), _, _| scroll.go_to_end(), false);
+        Effect::watch(move || asked_for_end.get(), move |_, _, _| scroll.go_to_end(), false);
         let children = children.clone();
         view! {
             <div
@@ -75,7 +80,7 @@ pub fn Transcript(
                 class="scroll thread-view"
                 role="log"
                 aria-label="Messages"
-                aria-busy=move || feed.loading.get().to_string()
+                aria-busy=move || loading.get().to_string()
                 tabindex="0"
                 on:scroll=move |_| scroll.settle()
             >
@@ -103,7 +108,7 @@ fn of_thread<T: Clone + Default + PartialEq + Send + Sync + 'static>(
     id: ConversationId,
     read: impl Fn(&Thread, Option<&T>) -> T + Send + Sync + 'static,
 ) -> Memo<T> {
-    Memo::new(move |last| match feed.thread.read().as_ref().filter(|thread| thread.summary.conversation.id == id) {
+    passing_memo(move |last| match feed.thread.read().as_ref().filter(|thread| thread.summary.conversation.id == id) {
         Some(thread) => read(thread, last),
         None => last.cloned().unwrap_or_default(),
     })
@@ -115,7 +120,7 @@ fn entry_view(entry: Entry, shared: Shared) -> AnyView {
         Entry::Note(note) => view! { <NoteCard note /> }.into_any(),
         Entry::Unread => view! { <div class="divider new"><b>"New"</b></div> }.into_any(),
         Entry::Day(time) => {
-            let day = Memo::new(move |_| format::day(time, app().now.get()));
+            let day = passing_memo(move |_| format::day(time, app().now.get()));
             view! { <div class="divider">{day}</div> }.into_any()
         }
         Entry::Handoff(_, time) => {

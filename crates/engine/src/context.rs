@@ -22,7 +22,7 @@ impl Context {
         operation.handle(self).await
     }
 
-    /// For a caller with nothing else to do meanwhile: its reads block its own thread, which spares starting another.
+    /// For a brief command with nothing else to do: its reads block its own thread, which spares starting another.
     pub fn reading_in_place(&self) -> Self {
         Self { reads_in_place: true, ..self.clone() }
     }
@@ -51,7 +51,7 @@ impl Context {
         read: impl FnOnce(&Db<'_>) -> store::Result<T> + Send + 'static,
     ) -> Result<T> {
         let workspace = self.workspace()?;
-        if self.reads_in_place { Ok(workspace.store().read(read)?) } else { workspace.read(read).await }
+        if self.reads_in_place { Ok(workspace.store().read_briefly(read)?) } else { workspace.read(read).await }
     }
 
     pub async fn write<T: Send + 'static>(

@@ -16,6 +16,7 @@ use crate::{Db, Result, Tx, schema, upkeep};
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 const IDLE_READERS: usize = 3;
+const BRIEF_READ_PAGES: u32 = 48;
 
 /// A handle on one workspace's file. Clones share its connections.
 #[derive(Clone)]
@@ -87,6 +88,14 @@ impl Store {
     pub fn read<T>(&self, read: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         let idle = self.0.readers.lock().pop();
         self.read_on(idle, read)
+    }
+
+    /// For a process's one brief read. Fresh memory costs more than reading a page twice, so it keeps few.
+    pub fn read_briefly<T>(&self, read: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
+        self.read(|db| {
+            db.connection.pragma_update(None, "cache_size", BRIEF_READ_PAGES)?;
+            read(db)
+        })
     }
 
     /// Reads on a connection that has been used before, or with none on a new one.

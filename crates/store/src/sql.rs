@@ -89,7 +89,7 @@ macro_rules! columns {
 
 columns!(Time => |time| time.micros(), |value| value.as_i64().map(Time::from_micros));
 columns!(OutboxId => |id| id.0, |value| value.as_i64().map(OutboxId));
-columns!(ConversationId, MessageId => |id| id.to_string(), |value| value.as_str()?.parse().map_err(FromSqlError::other));
+columns!(ConversationId, MessageId => |id| id.0.hyphenated().encode_lower(&mut [0; 36]).to_owned(), |value| value.as_str()?.parse().map_err(FromSqlError::other));
 columns!(Origin, Status, Mode, Role => |word| word.as_str(), |value| value.as_str().map(Self::from));
 columns!(
     OutboxState, WaitKind, WriteKind =>

@@ -9,8 +9,9 @@ use crate::{Db, Result};
 
 /// Beginnings up to this length have entries of their own. See schema.sql.
 const INDEXED_PREFIX: usize = 3;
-/// Each word costs a look into every segment of the index.
-const MOST_SPELLED_OUT: usize = 6;
+/// Each word costs a look into every segment of the index, about as much as merging the entries of this many threads.
+const THREADS_PER_WORD: usize = 4_000;
+const MOST_SPELLED_OUT: usize = 16;
 
 /// Tokens hold no ASCII punctuation, so they need no escaping.
 pub(super) fn quoted(phrase: &Phrase) -> String {
@@ -24,9 +25,11 @@ impl Db<'_> {
             [only] if phrase.is_open_ended() && only.chars().count() > INDEXED_PREFIX => only,
             _ => return Ok(quoted(phrase)),
         };
+        let threads: u32 = self.value("SELECT coalesce(max(key), 0) FROM threads", [])?;
+        let most = (threads as usize / THREADS_PER_WORD).clamp(2, MOST_SPELLED_OUT);
         let (mut words, mut from) = (Vec::new(), beginning.clone());
         while let Some(word) = self.first_word_from(&from)?.filter(|word| word.starts_with(beginning)) {
-            if words.len() == MOST_SPELLED_OUT {
+            if words.len() == most {
                 return Ok(quoted(phrase));
             }
             words.push(format!("\"{word}\""));

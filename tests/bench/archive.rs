@@ -1,13 +1,8 @@
 //! Filling a workspace, by sync and by import, and getting reports and exports out of it.
 
-use std::{
-    collections::BTreeMap,
-    fs::File,
-    io::{BufWriter, Write},
-    process::Command,
-};
+use std::{collections::BTreeMap, process::Command};
 
-use e2e::{Home, Service};
+use e2e::Home;
 use serde_json::Value;
 
 use crate::{
@@ -36,10 +31,8 @@ impl Archives {
     pub fn of(&mut self, messages: usize) -> &Archive {
         self.by_size.entry(messages).or_insert_with(|| {
             let (home, threads) = (Home::new(), corpus::repeated(messages));
-            let mut file = BufWriter::new(File::create(home.files().join("threads.jsonl")).unwrap());
-            threads.iter().for_each(|thread| writeln!(file, "{thread}").unwrap());
-            file.into_inner().unwrap().sync_all().unwrap();
-            let import = time_and_memory(&home.command(&["import", "threads.jsonl", "--workspace", "Archive"]));
+            let file = corpus::write(&threads, &home);
+            let import = time_and_memory(home.command(&["import", "--workspace", "Archive"]).arg(file));
             Archive { home, threads, import }
         })
     }
@@ -78,9 +71,7 @@ pub fn run(archives: &mut Archives) {
 
 /// With the limits off, so that the sandbox and the desk are all there is to wait for.
 pub fn sync() {
-    let (home, service) = (Home::new(), Service::start());
-    corpus::files().iter().for_each(|path| _ = service.load(path).unwrap());
-    home.connect("Corpus", &service);
+    let (home, _service) = corpus::connected();
     header(&["Whole command, limits off", "Time"]);
     row("First `sync` of 5,456 threads", &[span(time(&mut home.command(&["sync"])))]);
     row("`sync` again", &[span(time(&mut home.command(&["sync"])))]);

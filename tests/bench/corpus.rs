@@ -2,11 +2,12 @@
 
 use std::{
     fs::File,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, BufWriter, Write},
     path::PathBuf,
     sync::LazyLock,
 };
 
+use e2e::{Home, Service};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
@@ -54,6 +55,31 @@ pub fn repeated(mut wanted: usize) -> Vec<Value> {
     }
     threads.sort_by_cached_key(|thread| text(&thread["created_at"]).to_owned());
     threads
+}
+
+/// Writes threads to a JSON Lines file, and waits for the disk, so that no timing does.
+pub fn write(threads: &[Value], home: &Home) -> PathBuf {
+    let path = home.files().join("threads.jsonl");
+    let mut file = BufWriter::new(File::create(&path).unwrap());
+    threads.iter().for_each(|thread| writeln!(file, "{thread}").unwrap());
+    file.into_inner().unwrap().sync_all().unwrap();
+    path
+}
+
+/// A workspace whose server holds the corpus, none of it fetched yet.
+pub fn connected() -> (Home, Service) {
+    let (home, service) = (Home::new(), Service::start());
+    files().iter().for_each(|path| _ = service.load(path).unwrap());
+    home.connect("Corpus", &service);
+    (home, service)
+}
+
+/// The same with all of it saved, and the documented limits on.
+pub fn synced() -> (Home, Service) {
+    let (home, service) = connected();
+    home.json(&["sync"]);
+    service.change_settings(|settings| settings.limits = true).unwrap();
+    (home, service)
 }
 
 fn refresh(object: &mut Value, earlier: SignedDuration) {

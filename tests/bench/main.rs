@@ -15,7 +15,8 @@ mod window;
 
 use crate::archive::Archives;
 
-const PARTS: [&str; 8] = ["sync", "archive", "search", "notmuch", "scenarios", "startup", "window", "wide"];
+const PARTS: [&str; 10] =
+    ["sync", "archive", "search", "notmuch", "scenarios", "paced", "startup", "window", "memory", "wide"];
 
 #[tokio::main]
 async fn main() {
@@ -32,7 +33,9 @@ async fn main() {
             "archive" => archive::run(&mut archives),
             "search" => search::beside_postgres(&mut archives),
             "notmuch" => search::beside_notmuch(&mut archives),
-            "scenarios" => scenarios::run(),
+            "scenarios" => scenarios::beside_botium(),
+            "paced" => scenarios::at_the_limits(),
+            "memory" => window::memory().await,
             "startup" => startup::run(&mut archives),
             "wide" => wide::run().await,
             _ => window::run(&mut archives).await,

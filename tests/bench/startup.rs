@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use e2e::{Desktop, Home, Service, program};
+use e2e::{Desktop, Home, program};
 
 use crate::{
     archive::{Archives, MILLION},
@@ -111,10 +111,7 @@ fn measure(name: &str, app: &Path, home: &Home, variables: &[(&str, &str)]) {
 
 pub fn run(archives: &mut Archives) {
     let app = program("loopdesk-app");
-    let (synced, service) = (Home::new(), Service::start());
-    corpus::files().iter().for_each(|path| _ = service.load(path).unwrap());
-    synced.connect("Corpus", &service);
-    synced.json(&["sync"]);
+    let (synced, _service) = corpus::synced();
     let sandbox = Home::new();
     sandbox.json(&["workspaces", "sandbox"]);
     sandbox.json(&["sync"]);
@@ -133,7 +130,6 @@ pub fn run(archives: &mut Archives) {
     measure("Loopdesk, hosting the sandbox", &app, &sandbox, &[]);
     measure("Loopdesk, 1,000,000 messages", &app, &archives.of(MILLION).home, &[]);
 
-    service.change_settings(|settings| settings.limits = true).unwrap();
     let desktop = Desktop::start();
     let (watching, _) = start(&desktop, &app, &synced, &[]);
     desktop.run("xdotool", &["search", "--onlyvisible", "--name", "Loopdesk$", "windowminimize"]);

@@ -1,7 +1,9 @@
-//! From an input to a painted frame, and memory before and after use.
+//! From an input to a painted frame, and memory in long use.
+
+use std::time::{Duration, Instant};
 
 use e2e::{Home, Service, Window};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     archive::{Archives, MILLION},
@@ -11,6 +13,7 @@ use crate::{
 };
 
 const SAMPLES: usize = 60;
+const USED_FOR: Duration = Duration::from_secs(600);
 const ACTIONS: [(&str, &str); 5] = [
     ("Open a thread", "openThread"),
     ("Change view", "changeView"),
@@ -34,13 +37,13 @@ async fn measure(window: &Window, action: &str) -> Samples {
     Samples(serde_json::from_value(window.js(&script, &[SAMPLES.into(), json!(words)]).await).unwrap())
 }
 
-/// A row of the table for each action, then the memory before and after them all.
-async fn work(home: &Home, can_reply: bool) -> Vec<String> {
-    let window = Window::open(home).await;
+/// Does each action many times, and gives a cell of the table for each.
+async fn work(window: &Window, can_reply: bool) -> Vec<String> {
+    window.press("Escape Escape Mod+1").await;
+    window.wait_for(".inbox").await;
     window.press("7").await;
     window.click(".thread-row").await;
     window.wait_for(".thread-pane .msg").await;
-    let before = megabytes(window.process());
     let mut cells = Vec::new();
     for (_, action) in ACTIONS {
         if action == "compose" {
@@ -52,27 +55,55 @@ async fn work(home: &Home, can_reply: bool) -> Vec<String> {
             window.press("Escape /").await;
             window.wait_for("[aria-label='Search the inbox']").await;
         }
-        let samples = measure(&window, action).await;
+        let samples = measure(window, action).await;
         cells.push(format!("{}, {}", span(samples.median()), span(samples.percentile(95))));
     }
-    cells.push(format!("{before:.0} MB, {:.0} MB", megabytes(window.process())));
+    cells
+}
+
+/// The later half of 200,000 messages is saved, and the earlier half is coming in at the documented limits.
+async fn work_during_a_sync() -> Vec<String> {
+    let (home, service, threads) = (Home::new(), Service::start(), corpus::repeated(200_000));
+    let (earlier, later) = threads.split_at(threads.len() / 2);
+    service.load(&corpus::write(later, &home)).unwrap();
+    home.connect("Corpus", &service);
+    home.json(&["sync"]);
+    service.load(&corpus::write(earlier, &home)).unwrap();
+    service.change_settings(|settings| settings.limits = true).unwrap();
+    let window = Window::open(&home).await;
+    window
+        .js(
+            "window.__TAURI__.core.invoke('call', { name: 'SyncAll', input: arguments[0] })",
+            &[r#"{"full":false}"#.into()],
+        )
+        .await;
+    let cells = work(&window, true).await;
+    assert!(window.call("GetStatus", Value::Null).await["sync"]["loading"].is_object(), "the sync was not under way");
+    cells
+}
+
+async fn work_during_exports(home: &Home) -> Vec<String> {
+    let window = Window::open(home).await;
+    let export = json!({ "query": "", "content": "messages", "format": "xlsx", "mask": false, "path": home.files().join("all.xlsx") });
+    let again_and_again = "(async () => { for (window.exports = 0; ; window.exports++)
+        await window.__TAURI__.core.invoke('call', { name: 'Export', input: arguments[0] }) })()";
+    window.js(again_and_again, &[export.to_string().into()]).await;
+    let cells = work(&window, false).await;
+    window.wait_for_js("an export", "return window.exports", &[]).await;
     cells
 }
 
 pub async fn run(archives: &mut Archives) {
-    let (synced, service) = (Home::new(), Service::start());
-    corpus::files().iter().for_each(|path| _ = service.load(path).unwrap());
-    synced.connect("Corpus", &service);
-    synced.json(&["sync"]);
-    let columns = [
-        work(&archives.of(10_000).home, false).await,
-        work(&synced, true).await,
-        work(&archives.of(MILLION).home, false).await,
-    ];
+    let mut columns = Vec::new();
+    for size in [10_000, MILLION] {
+        columns.push(work(&Window::open(&archives.of(size).home).await, false).await);
+    }
+    columns.push(work_during_a_sync().await);
+    columns.push(work_during_exports(&archives.of(MILLION).home).await);
 
-    header(&["Median, p95", "10,000 messages", "95,000, watching", "1,000,000"]);
-    for (index, name) in ACTIONS.iter().map(|(name, _)| *name).chain(["Memory before, after"]).enumerate() {
-        row(name, &columns.each_ref().map(|column| column[index].clone()));
+    header(&["Median, p95", "10,000 messages", "1,000,000", "During a sync", "1,000,000, during an export"]);
+    for (index, (name, _)) in ACTIONS.iter().enumerate() {
+        row(name, &columns.iter().map(|column| column[index].clone()).collect::<Vec<_>>());
     }
     if let Some(blank) = blank_app() {
         let floor = measure(&Window::open_program(&blank, &Home::new(), "#out").await, "blank").await;
@@ -81,5 +112,28 @@ pub async fn run(archives: &mut Archives) {
             span(floor.median()),
             span(floor.percentile(95))
         );
+    }
+}
+
+/// All of the actions and every screen, over and over, far faster than a person works.
+pub async fn memory() {
+    let (home, _service) = corpus::synced();
+    let window = Window::open(&home).await;
+    let (began, mut sizes) = (Instant::now(), Vec::new());
+    while began.elapsed() < USED_FOR {
+        work(&window, true).await;
+        for screen in 2..=5 {
+            window.press(&format!("Mod+{screen}")).await;
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+        sizes.push(format!("{:.0} MB at {} s", megabytes(window.process()), began.elapsed().as_secs()));
+    }
+    println!("Loopdesk, 5,456 threads: {}.", sizes.join(", "));
+    // Two webviews would share their libraries' pages, and so each count for less.
+    drop(window);
+    if let Some(blank) = blank_app() {
+        let window = Window::open_program(&blank, &Home::new(), "#out").await;
+        measure(&window, "blank").await;
+        println!("\nThe blank app, after {SAMPLES} commands: {:.0} MB.", megabytes(window.process()));
     }
 }

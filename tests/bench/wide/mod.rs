@@ -94,7 +94,8 @@ fn call(assistant: &mut Assistant, line: &str) -> f64 {
 }
 
 async fn act(window: &Window, steps: &str) -> f64 {
-    window.press("Escape").await;
+    // The first may only close a list of suggestions.
+    window.press("Escape Escape").await;
     let script = format!("{}; return window.timeSteps(arguments[0])", include_str!("page.js"));
     window.js(&script, &[steps.into()]).await.as_f64().unwrap()
 }

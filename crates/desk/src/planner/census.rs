@@ -10,7 +10,8 @@ use model::Time;
 
 use super::{Job, List, Part, Want, scan::Scan};
 
-const COUNT_EVERY: Duration = Duration::from_secs(3);
+const COUNT_EVERY: Duration = Duration::from_secs(4);
+const TURN: Duration = Duration::from_secs(1);
 /// The round of a list this short is as quick as a count.
 const FEW_PAGES: u32 = 3;
 /// A longer list is combed at even steps: the pages between the handoff and the close are all shifted.
@@ -31,15 +32,14 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    pub fn count(&self, human: &Scan, priority: Priority) -> Option<Want> {
-        let job = Job::List(List::HumanMode, Part::Head, Paging::holding(0, 1));
-        let worth_it = human.last_page > FEW_PAGES && !human.is_demanded();
-        (worth_it && !self.under_way).then_some(Want { job, priority, due: self.sent_at + COUNT_EVERY })
-    }
-
-    /// Whether the count has missed a whole turn.
-    pub fn is_late(&self, now: Time) -> bool {
-        now.since(self.sent_at) > COUNT_EVERY * 2
+    /// The count shows a handoff as well as the list's own poll does, so it takes some of that poll's turns.
+    pub fn in_turn_with(&self, pulse: Want, human: &Scan, now: Time) -> Want {
+        let worth_it = human.last_page > FEW_PAGES && !human.is_demanded() && !self.under_way;
+        if worth_it && self.sent_at + COUNT_EVERY <= pulse.due.max(now) {
+            Want { job: Job::List(List::HumanMode, Part::Head, Paging::holding(0, 1)), ..pulse }
+        } else {
+            Want { due: pulse.due.max(self.sent_at + TURN), ..pulse }
+        }
     }
 
     pub fn begin_count(&mut self, arrivals: u64, now: Time) {

@@ -138,10 +138,6 @@ impl Planner {
                 page => lower.extend(page),
             }
             first.extend(reads.census.comb(human, self.roster.arrivals, now));
-            match reads.census.is_late(now) {
-                true => first.extend(reads.census.count(human, handoffs)),
-                false => lower.extend(reads.census.count(human, spare)),
-            }
             lower.extend([open.head(spare)].into_iter().chain(open.page(spare)));
         }
         let starting = if all.total.is_none() || all.is_demanded() { Priority::Attended } else { spare };
@@ -167,7 +163,7 @@ impl Planner {
         lower
             .sort_by_key(|want| lower_kind(want.job).map(|kind| (kind + LOWER_KINDS - reads.lower_turn) % LOWER_KINDS));
 
-        let head = watching.then(|| human.pulse(handoffs));
+        let head = watching.then(|| reads.census.in_turn_with(human.pulse(handoffs), human, now));
         let ahead = head.filter(|_| !starved || human.is_demanded());
         first.into_iter().chain(ahead).chain(lower).chain(head)
     }

@@ -274,8 +274,10 @@ impl Scan {
     }
 
     fn end_round(&mut self, round: Round, sent: Tick, last: &Page<Conversation>, roster: &mut Roster) {
+        // Any close during a long round shifts a thread past it. While `total` agrees, the next round is soon enough.
+        let adds_up = self.list == List::Human && last.paging.page > 1 && self.surplus == 0 && !self.is_demanded();
         let (seen, unseen): (Vec<_>, Vec<_>) =
-            self.list.members(roster).partition(|thread| thread.seen.tick >= round.began);
+            self.list.members(roster).partition(|thread| adds_up || thread.seen.tick >= round.began);
         let short = seen.len() as u32 + round.unreadable < last.total && last.paging.page > 1 && self.hunt.is_none();
         let unseen: Vec<_> = unseen.iter().map(|thread| thread.standing.id).collect();
         roster.doubted.extend(unseen);

@@ -229,7 +229,7 @@ fn a_handoff_is_found_on_a_long_list_when_another_thread_leaves_it_in_the_same_s
                 (other, false) => office.server.set_mode(other, Mode::Ai).unwrap(),
             }
             let alerted = || office.alerts().contains(&(false, vec![(id, Handoff)]));
-            assert!(within(if closes { 9.0 } else { 20.0 }, alerted).await.is_some(), "at {place}");
+            assert!(within(if closes { 9.0 } else { 28.0 }, alerted).await.is_some(), "at {place}");
             pass(13.3).await;
         }
         assert_eq!(office.server.answered_with(429), 0);

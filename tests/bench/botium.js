@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import botium from "botium-core";
 
 const POLL_EVERY_MS = 100;
-const [scenarios, turns] = process.argv.slice(2).map(Number);
+const [scenarios, turns] = process.argv.slice(2).map((argument) => JSON.parse(argument));
 const { LOOPDESK_BASE_URL: base, LOOPDESK_AGENT: agent, LOOPDESK_API_KEY: key } = process.env;
 
 async function api(path, body) {
@@ -38,9 +38,9 @@ function connector({ queueBotSays }) {
 async function converse() {
   const container = await new botium.BotDriver({ CONTAINERMODE: connector }).Build();
   await container.Start();
-  for (let turn = 0; turn < turns; turn++) {
-    await container.UserSaysText("ping");
-    assert.match(await container.WaitBotSaysText(), /pong/);
+  for (const [said, heard] of turns) {
+    await container.UserSaysText(said);
+    assert.match(await container.WaitBotSaysText(), new RegExp(heard, "i"));
   }
   await container.Stop();
   await container.Clean();

@@ -8,16 +8,17 @@ use sandbox::{Endpoint, Options, Settings, Tally};
 use crate::figures::{Samples, header, row, span, time};
 
 const SCENARIOS: usize = 50;
-const TURNS: usize = 3;
+/// What the visitor says, and what the answer must hold.
+const TURNS: [(&str, &str); 3] = [("ping", "pong"), ("What is your return policy?", "30 days"), ("thanks", "welcome")];
 const REPLY_DELAY_MS: u32 = 300;
 
 /// A folder of the scenarios, and the agent that they talk to.
 fn prepare(limits: bool) -> (Home, Service) {
     let settings = Settings { limits, reply_delay_ms: REPLY_DELAY_MS, ..Settings::default() };
     let (home, service) = (Home::new(), Service::with(Options { settings, ..Options::default() }));
-    let steps = "  - say: ping\n  - expect: { contains: pong }\n".repeat(TURNS);
+    let steps = TURNS.map(|(said, heard)| format!("  - say: {said}\n  - expect: {{ contains: {heard} }}\n")).concat();
     for number in 0..SCENARIOS {
-        fs::write(home.files().join(format!("{number}.yaml")), format!("name: Ping {number}\nsteps:\n{steps}"))
+        fs::write(home.files().join(format!("{number}.yaml")), format!("name: Visit {number}\nsteps:\n{steps}"))
             .unwrap();
     }
     (home, service)
@@ -40,7 +41,7 @@ fn requests(service: &Service, counts: impl Fn(&Tally) -> bool) -> u64 {
 pub fn beside_botium() {
     let (home, service) = prepare(false);
     let mut botium = Command::new("node");
-    botium.arg(repository().join("tests/bench/botium.js")).args([SCENARIOS, TURNS].map(|count| count.to_string()));
+    botium.arg(repository().join("tests/bench/botium.js")).args([SCENARIOS.to_string(), serde_json::json!(TURNS).to_string()]);
     botium.env("BOTIUM_ANALYTICS", "false").current_dir(home.files());
 
     header(&["Runner", "Whole command", "Above the agent's own time", "Requests"]);
@@ -49,7 +50,7 @@ pub fn beside_botium() {
         service.reset_tallies();
         let took = Samples::of(5, || time(&mut command)).median();
         let requests = requests(&service, |_| true) / 5;
-        row(name, &[span(took), span(took - f64::from(REPLY_DELAY_MS) * TURNS as f64), requests.to_string()]);
+        row(name, &[span(took), span(took - f64::from(REPLY_DELAY_MS) * TURNS.len() as f64), requests.to_string()]);
     }
 }
 

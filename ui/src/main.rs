@@ -19,6 +19,7 @@ mod settings;
 mod system;
 mod thread;
 mod topics;
+mod unfinished;
 mod visitor;
 
 #[wasm_bindgen::prelude::wasm_bindgen]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use e2e::{Home, Service, Window};
+use e2e::{Home, Service, Window, eventually};
 use sandbox::{DEFAULT_ANSWERS, Endpoint, NewThread};
 use serde_json::json;
 
@@ -131,4 +131,22 @@ async fn a_run_from_the_editor_checks_the_text_on_screen() {
     window.click_button("Run 1 case").await;
     window.wait_for_text(".failure .expected", "bananas").await;
     window.wait_for_no_text(".stage .head", "Not saved").await;
+}
+
+#[tokio::test]
+async fn a_scenario_that_was_being_typed_is_there_after_a_crash() {
+    let (home, service) = (Home::new(), Service::start());
+    fs::create_dir_all(home.path().join("scenarios")).unwrap();
+    fs::write(home.path().join("scenarios/ping.yaml"), "steps: [say: ping]").unwrap();
+    let mut window = open_qa(&home, &service).await;
+    window.click_text(".scenarios .item", "Not run").await;
+    window.click_button("Edit").await;
+    window.fill("Scenario", "steps: [say: zeppelin").await;
+    let kept = async || window.call("GetUnfinished", json!({ "name": "scenario" })).await.to_string();
+    eventually("the text to be kept", async || kept().await.contains("zeppelin").then_some(())).await;
+
+    window.restart().await;
+    window.click_button("QA").await;
+    window.wait_for_text(".stage .head", "Not saved").await;
+    assert_eq!(window.texts(".yaml textarea").await, ["steps: [say: zeppelin"]);
 }

@@ -1,6 +1,6 @@
 use e2e::{Home, Window};
 use sandbox::NewThread;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::shop;
 
@@ -133,9 +133,9 @@ async fn a_half_made_review_its_note_and_its_sample_outlast_a_crash() {
     window.press("2 3 n").await;
     window.fill("Note", "Check the dates").await;
     e2e::eventually("both on disk", async || {
-        let ratings = window.call("GetUnsavedReviews", Value::Null).await.to_string();
+        let ratings = window.call("GetUnfinished", json!({ "name": "reviews" })).await;
         let note = window.call("ListDrafts", Value::Null).await[0]["text"].take();
-        (ratings.contains("\"met\"") && note == "Check the dates").then_some(())
+        (ratings.as_str()?.contains("\"met\"") && note == "Check the dates").then_some(())
     })
     .await;
 

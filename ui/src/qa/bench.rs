@@ -10,11 +10,13 @@ use model::{
         RunScenarios, SaveScenario, ScenarioEntry,
     },
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     app::{app, kept},
     bridge::{Live, Task, call, listen, live, live_when},
     parts::confirm_discard,
+    unfinished::kept_on_disk,
     visitor::Visit,
 };
 
@@ -27,13 +29,14 @@ pub struct Selection {
     pub attempt: usize,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     /// `None` until it is first saved.
     pub path: Option<PathBuf>,
     pub opened: String,
     pub text: String,
     /// Where to put the caret.
+    #[serde(skip)]
     pub line: Option<u32>,
 }
 
@@ -63,6 +66,8 @@ pub struct Bench {
     pub attempts: Live<Vec<Attempt>>,
     pub attempt: Memo<Option<Attempt>>,
     pub draft: RwSignal<Option<Draft>>,
+    /// Writes the draft to the workspace.
+    pub keeping: Task,
     pub running: RwSignal<Running>,
     pub visit: Visit,
     pub task: Task,
@@ -107,7 +112,19 @@ impl Bench {
                 running.write().progress = Some((report.done, report.total.unwrap_or(0)));
             }
         });
-        let (draft, visit, task) = (kept(), Visit::new(|_| {}), Task::new());
+        let (keeping, visit, task) = (Task::new(), Visit::new(|_| {}), Task::new());
+        let draft = kept_on_disk::<Option<Draft>>("scenario", keeping);
+        // One that a restart interrupted is shown again.
+        let drafted = Memo::new(move |_| draft.read().as_ref().map(|draft| draft.path.clone()));
+        Effect::watch(
+            move || drafted.get(),
+            move |path, _, _| {
+                if let Some(path) = path.clone().filter(|path| *path != selection.read_untracked().scenario) {
+                    selection.set(Selection { scenario: path, ..Selection::default() });
+                }
+            },
+            false,
+        );
         let (recording, proposed, shows_history) = Default::default();
         Self {
             lab,
@@ -120,6 +137,7 @@ impl Bench {
             attempts,
             attempt,
             draft,
+            keeping,
             running,
             visit,
             task,

@@ -85,6 +85,7 @@ pub fn Editor(bench: Bench) -> impl IntoView {
             <button class="btn" on:click=move |_| save()>"Save"<Key keys="Mod+s" /></button>
         </header>
         <Problem error=task.error />
+        <Problem error=bench.keeping.error />
         <div class="scroll yaml">
             <pre aria-hidden="true">{gutter}</pre>
             <textarea

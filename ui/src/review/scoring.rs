@@ -2,44 +2,38 @@
 //!
 //! Invariant: ratings not yet saved stay with their thread, through a move, a failed save or a restart.
 
+use std::collections::HashMap;
+
 use leptos::prelude::*;
 use model::{
-    Error, Topic,
+    ConversationId, Error, Topic,
     review::{
-        DeleteReview, GetReviewer, GetScorecards, GetUnsavedReviews, LocalWork, Rating, Review, ReviewDraft,
-        SaveReview, Scorecard, Scorecards, SetUnsavedReviews, Subject, UnsavedReviews,
+        DeleteReview, GetReviewer, GetScorecards, LocalWork, Rating, Review, SaveReview, Scorecard, Scorecards, Subject,
     },
 };
+use serde::{Deserialize, Serialize};
 
 use super::list::List;
 use crate::{
-    app::kept,
     bridge::{Live, Task, call, live},
     thread::ThreadFeed,
+    unfinished::kept_on_disk,
 };
 
-/// What was last read from or sent to the store.
-#[derive(Default)]
-struct Stored(Option<UnsavedReviews>);
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct UnsavedReviews {
+    /// The name of the scorecard last chosen.
+    card: String,
+    drafts: HashMap<ConversationId, ReviewDraft>,
+}
 
-/// The unsaved ratings, which follow to the store one write at a time.
-fn unsaved_reviews(task: Task) -> RwSignal<UnsavedReviews> {
-    let (unsaved, stored) = (kept::<UnsavedReviews>(), kept::<Stored>());
-    if stored.read_untracked().0.is_none() {
-        task.run(GetUnsavedReviews, move |mut earlier| {
-            stored.set(Stored(Some(earlier.clone())));
-            earlier.drafts.extend(unsaved.get().drafts);
-            unsaved.set(earlier);
-        });
-    }
-    Effect::new(move || {
-        let (now, busy) = (unsaved.get(), task.busy.get());
-        if !busy && stored.read_untracked().0.as_ref().is_some_and(|stored| *stored != now) {
-            stored.set(Stored(Some(now.clone())));
-            task.run(SetUnsavedReviews(now), drop);
-        }
-    });
-    unsaved
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct ReviewDraft {
+    subject: Option<Subject>,
+    /// By criterion's name, so that they outlast an edit of the scorecard.
+    ratings: HashMap<String, Rating>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +56,7 @@ pub struct Scoring {
 impl Scoring {
     pub fn new(list: List, feed: ThreadFeed, work: Live<LocalWork>) -> Self {
         let keeping = Task::new();
-        let unsaved = unsaved_reviews(keeping);
+        let unsaved = kept_on_disk::<UnsavedReviews>("reviews", keeping);
         let (stored, reviewer) = (live(&[Topic::Settings], || GetScorecards), live(&[], || GetReviewer));
         let cards = Memo::new(move |_| stored.value.get().unwrap_or_default());
         let draft = Memo::new(move |_| {

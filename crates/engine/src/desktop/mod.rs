@@ -1,15 +1,14 @@
-//! Preferences of the window.
+//! What the window keeps: its preferences, and work that is not yet saved.
 
 use model::{
     Event, Result,
-    desktop::{GetPreferences, Preferences, SetPreferences},
+    desktop::{GetPreferences, GetUnfinished, Preferences, SetPreferences, SetUnfinished, Unfinished},
 };
 
 use crate::{Context, Engine, Handle, Table, blocking};
 
 pub(crate) fn register(table: &mut Table) {
-    table.add::<GetPreferences>();
-    table.add::<SetPreferences>();
+    table.add::<GetPreferences>().add::<SetPreferences>().add::<GetUnfinished>().add::<SetUnfinished>();
 }
 
 impl Engine {
@@ -36,5 +35,22 @@ impl Handle for SetPreferences {
             Ok(())
         })
         .await
+    }
+}
+
+impl Handle for GetUnfinished {
+    async fn handle(self, context: &Context) -> Result<Option<String>> {
+        context.read(move |db| Ok(db.setting::<Unfinished>()?.0.remove(&self.name))).await
+    }
+}
+
+impl Handle for SetUnfinished {
+    async fn handle(self, context: &Context) -> Result<()> {
+        let write = move |tx: &store::Tx<'_>| {
+            let mut all: Unfinished = tx.setting()?;
+            all.0.insert(self.name, self.json);
+            tx.put_setting(&all)
+        };
+        context.write(write).await
     }
 }

@@ -4,5 +4,6 @@ mod notification;
 mod preferences;
 mod setbacks;
 mod system;
+mod unfinished;
 
-pub use self::{notification::*, preferences::*, setbacks::*, system::*};
+pub use self::{notification::*, preferences::*, setbacks::*, system::*, unfinished::*};

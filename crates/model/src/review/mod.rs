@@ -8,7 +8,6 @@ mod notes;
 mod report;
 mod scorecard;
 mod transfer;
-mod unsaved;
 pub mod words;
 
-pub use self::{address::*, notes::*, report::*, scorecard::*, transfer::*, unsaved::*};
+pub use self::{address::*, notes::*, report::*, scorecard::*, transfer::*};

@@ -1,22 +1,25 @@
 //! Editing the agent's questions and answers.
 //!
-//! Invariant: what was typed stays until it is saved or discarded, also across screens and edits to the file.
+//! Invariant: what was typed stays until it is saved or discarded, also across screens, restarts and edits to the file.
 
 use leptos::prelude::*;
 use model::{Error, sandbox::SetAnswers};
+use serde::{Deserialize, Serialize};
 
 use super::Steering;
 use crate::{
-    app::kept,
+    bridge::Task,
     parts::{Problem, confirm, toast},
     system,
+    unfinished::kept_on_disk,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Unsaved(Option<String>);
 
 pub(super) fn editor(steering: Steering) -> impl IntoView {
-    let unsaved = kept::<Unsaved>();
+    let keeping = Task::new();
+    let unsaved = kept_on_disk::<Unsaved>("sandbox answers", keeping);
     let saved = steering.part(|state| state.answers.clone());
     let problem = steering.part(|state| state.answers_problem.as_ref().map(Error::invalid));
     let is_clean = move || unsaved.read().0.is_none();
@@ -38,6 +41,7 @@ pub(super) fn editor(steering: Steering) -> impl IntoView {
     view! {
         <div class="col answers">
             <Problem error=problem />
+            <Problem error=keeping.error />
             <div class="row">
                 <button class="btn" on:click=move |_| system::reveal(steering.state.get().answers_file.into())>"Show the file"</button>
                 <button class="btn" on:click=reset>"Use the built-in answers"</button>

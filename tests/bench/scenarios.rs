@@ -41,7 +41,9 @@ fn requests(service: &Service, counts: impl Fn(&Tally) -> bool) -> u64 {
 pub fn beside_botium() {
     let (home, service) = prepare(false);
     let mut botium = Command::new("node");
-    botium.arg(repository().join("tests/bench/botium.js")).args([SCENARIOS.to_string(), serde_json::json!(TURNS).to_string()]);
+    botium
+        .arg(repository().join("tests/bench/botium.js"))
+        .args([SCENARIOS.to_string(), serde_json::json!(TURNS).to_string()]);
     botium.env("BOTIUM_ANALYTICS", "false").current_dir(home.files());
 
     header(&["Runner", "Whole command", "Above the agent's own time", "Requests"]);

@@ -37,17 +37,24 @@ async fn measure(window: &Window, action: &str) -> Samples {
     Samples(serde_json::from_value(window.js(&script, &[SAMPLES.into(), json!(words)]).await).unwrap())
 }
 
+/// By script, since during a sync the row may be replaced before a pointer gets to it.
+async fn open_first_row(window: &Window) {
+    window
+        .wait_for_js("a row", "const row = document.querySelector('.thread-row'); row?.click(); return !!row", &[])
+        .await;
+}
+
 /// Does each action many times, and gives a cell of the table for each.
 async fn work(window: &Window, can_reply: bool) -> Vec<String> {
     window.press("Escape Escape Mod+1").await;
     window.wait_for(".inbox").await;
     window.press("7").await;
-    window.click(".thread-row").await;
+    open_first_row(window).await;
     window.wait_for(".thread-pane .msg").await;
     let mut cells = Vec::new();
     for (_, action) in ACTIONS {
         if action == "compose" {
-            window.click(".thread-row").await;
+            open_first_row(window).await;
             window.press(if can_reply { "r" } else { "n" }).await;
             window.wait_for(".composer textarea").await;
         }

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     app::{app, kept},
     bridge::{Task, live, live_when, set_if_changed},
-    parts::{rested, toast},
+    parts::toast,
     thread::ThreadFeed,
 };
 
@@ -140,9 +140,9 @@ impl Inbox {
             task: Task::new(),
         };
         Effect::new(move || inbox.follow_rows());
-        let at_rest = rested(selected);
         Effect::new(move || {
-            if at_rest.get().is_some() {
+            // Not before the open thread is in: the neighbour that it came from must keep it until then.
+            if selected.get().is_some() && !feed.loading.get() {
                 let (before, after) = inbox.neighbours();
                 set_if_changed(around, [before, after].map(|rows| rows.first().map(Row::id)));
             }

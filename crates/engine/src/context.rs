@@ -2,8 +2,12 @@
 
 use model::{Error, Event, Notice, Operation, Result, WorkspaceName};
 use store::{Db, Tx};
+use thread_priority::{ThreadPriority, ThreadPriorityValue};
 
 use crate::{Engine, Job, Workspace};
+
+/// Out of 99, with about 50 as usual. The lowest would all but stop on a busy machine.
+const BACKGROUND_PRIORITY: u8 = 25;
 
 /// An operation's one handler.
 pub trait Handle: Operation {
@@ -74,4 +78,19 @@ impl Context {
 /// Runs work that blocks, off the threads that serve other operations.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(Error::failed)?
+}
+
+/// Like [`blocking`], for long work that gives way to the window where cores are few.
+pub(crate) async fn in_background<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    // On a thread of its own, since a pooled one could not get its priority back.
+    let lowered = move || {
+        _ = ThreadPriorityValue::try_from(BACKGROUND_PRIORITY)
+            .map(|it| ThreadPriority::Crossplatform(it).set_for_current());
+        work()
+    };
+    blocking(move || {
+        let thread = std::thread::Builder::new().name("background".into()).spawn(lowered).map_err(Error::failed)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+    .await
 }

@@ -8,7 +8,7 @@ use model::{
 };
 use review::Destination;
 
-use crate::{Context, Handle, Job, blocking, search::calendar};
+use crate::{Context, Handle, Job, blocking, context::in_background, search::calendar};
 
 fn reporting(job: Job) -> impl FnMut(u64, u64) -> Result<()> {
     move |done, total| {
@@ -19,8 +19,8 @@ fn reporting(job: Job) -> impl FnMut(u64, u64) -> Result<()> {
 
 impl Handle for Export {
     async fn handle(self, context: &Context) -> Result<Exported> {
-        let mut progress = reporting(context.job::<Self>());
-        context.read(move |db| review::export(db, &self, &calendar(), &mut progress)).await
+        let (store, mut progress) = (context.workspace()?.store().clone(), reporting(context.job::<Self>()));
+        in_background(move || Ok(store.read(|db| review::export(db, &self, &calendar(), &mut progress))?)).await
     }
 }
 

@@ -47,8 +47,9 @@
   window.timeSteps = async (line) => {
     const [inputs, css] = line.split(" => ");
     const steps = inputs.split(" | ");
-    for (const step of steps.slice(0, -1)) await perform(step).then(painted);
-    await new Promise((done) => setTimeout(done, 60));
+    // As a person would: a select-all, for one, takes no command until its ids are in.
+    const pause = () => new Promise((done) => setTimeout(done, 60));
+    for (const step of steps.slice(0, -1)) await perform(step).then(painted).then(pause);
     const [before, started] = [textOf(css), performance.now()];
     await perform(steps.at(-1));
     await until(line, () => textOf(css) !== before);
